@@ -5,7 +5,9 @@ from numbers import Integral, Real
 
 def whole_number(name: str, value: object, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or value < least:  # type: ignore[operator]
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        raise ValueError(
+            f"{name} must be a whole number of at least {least}, not {value!r}."
+        )
 
 
 def proper_fraction(name: str, value: object) -> None:

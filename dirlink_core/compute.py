@@ -43,9 +43,13 @@ def in_threads(function: Callable[[Any], T], items: Iterable) -> list[T]:
         return list(pool.map(function, items))
 
 
-def in_blocks(function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int = 30_000) -> np.ndarray:
+def in_blocks(
+    function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int = 30_000
+) -> np.ndarray:
     """Apply a function to an array a block at a time, in threads, and join the results."""
-    return np.concatenate(in_threads(function, np.split(items, np.arange(size, len(items), size))))
+    return np.concatenate(
+        in_threads(function, np.split(items, np.arange(size, len(items), size)))
+    )
 
 
 @contextmanager
@@ -75,9 +79,13 @@ class _CompileNotice(event.Listener):
     told = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.told and compiling.data["dispatcher"].py_func.__module__.startswith(__package__):
+        if not self.told and compiling.data["dispatcher"].py_func.__module__.startswith(
+            __package__
+        ):
             self.told = True
-            logging.getLogger("dirlink").info("Compiling for first use; this takes a few seconds, once.")
+            logging.getLogger("dirlink").info(
+                "Compiling for first use; this takes a few seconds, once."
+            )
 
     def on_end(self, compiling: Any) -> None:
         pass

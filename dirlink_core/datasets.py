@@ -21,9 +21,13 @@ _PACKAGE = Path(__file__).parent
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
 _GITHUB = "https://raw.githubusercontent.com/"
-_PAJEK = _GITHUB + "bavla/Nets/7ec138b740b86f4455687eabfc51ba949b5346cf/data/Pajek/bio/FoodWeb/"
+_PAJEK = (
+    _GITHUB
+    + "bavla/Nets/7ec138b740b86f4455687eabfc51ba949b5346cf/data/Pajek/bio/FoodWeb/"
+)
 _HAWKES = (
-    _GITHUB + "IdeasLabUT/Multivariate-Community-Hawkes/64c3e39f971c6e3649b175d2d8034f6c0a91dda2"
+    _GITHUB
+    + "IdeasLabUT/Multivariate-Community-Hawkes/64c3e39f971c6e3649b175d2d8034f6c0a91dda2"
     "/storage/datasets/facebook_filtered/"
 )
 _SNAP = "https://snap.stanford.edu/data/"
@@ -44,16 +48,36 @@ _SOURCES = {
     "celegans": _Source("celegans.csv"),
     "polblogs": _Source("polblogs.csv", largest_component=True),
     "serengeti": _Source("serengeti.csv"),
-    "everglades": _Source("gramwet.paj", _PAJEK, "69 nodes, 911 arcs, hash 69d2fa371b164002"),
-    "mangrove": _Source("mangwet.paj", _PAJEK, "97 nodes, 1492 arcs, hash 86198e123ea8bd5a"),
-    "florida_bay": _Source("baywet.paj", _PAJEK, "128 nodes, 2106 arcs, hash 23c21b20aa2f6069"),
-    "gnutella": _Source("p2p-Gnutella09.txt.gz", _SNAP, "8104 nodes, 26008 arcs, hash 321fb7870d806637", True),
-    "slashdot": _Source("soc-sign-Slashdot090221.txt.gz", _SNAP, "82140 nodes, 549202 arcs, hash dc71d9e664729fc2"),
+    "everglades": _Source(
+        "gramwet.paj", _PAJEK, "69 nodes, 911 arcs, hash 69d2fa371b164002"
+    ),
+    "mangrove": _Source(
+        "mangwet.paj", _PAJEK, "97 nodes, 1492 arcs, hash 86198e123ea8bd5a"
+    ),
+    "florida_bay": _Source(
+        "baywet.paj", _PAJEK, "128 nodes, 2106 arcs, hash 23c21b20aa2f6069"
+    ),
+    "gnutella": _Source(
+        "p2p-Gnutella09.txt.gz",
+        _SNAP,
+        "8104 nodes, 26008 arcs, hash 321fb7870d806637",
+        True,
+    ),
+    "slashdot": _Source(
+        "soc-sign-Slashdot090221.txt.gz",
+        _SNAP,
+        "82140 nodes, 549202 arcs, hash dc71d9e664729fc2",
+    ),
     "facebook_sample": _Source(
-        "facebook-wall-filtered.txt", _HAWKES, "1973 nodes, 15326 arcs, hash 1c1ac43f15512f69", True
+        "facebook-wall-filtered.txt",
+        _HAWKES,
+        "1973 nodes, 15326 arcs, hash 1c1ac43f15512f69",
+        True,
     ),
     # Rows are wall owner, poster, time. Only their number is published.
-    "facebook": _Source("facebook-wall.txt.gz", _MPI, "876993 rows", True, columns=(1, 0)),
+    "facebook": _Source(
+        "facebook-wall.txt.gz", _MPI, "876993 rows", True, columns=(1, 0)
+    ),
 }
 
 BUNDLED = tuple(name for name, source in _SOURCES.items() if not source.site)
@@ -71,7 +95,10 @@ def path(name: str) -> Path:
         return DATA / source.file
     import pooch
 
-    return Path(os.environ.get("DIRLINK_DATA") or pooch.os_cache("dirlink")).expanduser() / source.file
+    return (
+        Path(os.environ.get("DIRLINK_DATA") or pooch.os_cache("dirlink")).expanduser()
+        / source.file
+    )
 
 
 def is_local(name: str) -> bool:
@@ -92,7 +119,9 @@ def load(name: str) -> Network:
     try:
         return _read(source, file)
     except ValueError as error:
-        raise ValueError(f"{file} is not the {name} dataset ({_cause(error)}); delete it to get a new copy.") from error
+        raise ValueError(
+            f"{file} is not the {name} dataset ({_cause(error)}); delete it to get a new copy."
+        ) from error
 
 
 def nodes(name: str) -> pd.DataFrame:
@@ -102,13 +131,21 @@ def nodes(name: str) -> pd.DataFrame:
     """
     file = DATA / f"{name}_nodes.csv"
     if not file.is_file():
-        raise ValueError(f"There is no table of nodes for {name!r}; choose polblogs or serengeti.")
-    return pd.read_csv(file, index_col="node", na_filter=False).loc[load(name).labels].rename_axis("node")
+        raise ValueError(
+            f"There is no table of nodes for {name!r}; choose polblogs or serengeti."
+        )
+    return (
+        pd.read_csv(file, index_col="node", na_filter=False)
+        .loc[load(name).labels]
+        .rename_axis("node")
+    )
 
 
 def _source(name: str) -> _Source:
     if name not in _SOURCES:
-        raise ValueError(f"There is no dataset {name!r}; choose from {', '.join(_SOURCES)}.")
+        raise ValueError(
+            f"There is no dataset {name!r}; choose from {', '.join(_SOURCES)}."
+        )
     return _SOURCES[name]
 
 
@@ -126,7 +163,9 @@ def _download(source: _Source, file: Path) -> Network:
             draft.replace(file)
     except (OSError, ValueError) as error:
         remedy = f"try again, or save a copy as {file} (DIRLINK_DATA sets the folder)"
-        raise ValueError(f"Could not download {url} ({_cause(error)}); {remedy}.") from error
+        raise ValueError(
+            f"Could not download {url} ({_cause(error)}); {remedy}."
+        ) from error
     return net
 
 
@@ -155,7 +194,9 @@ def _rows(file: Path) -> str:
 
 
 def _fingerprint(net: Network) -> str:
-    digest = hashlib.sha256("\n".join(net.labels.tolist()).encode() + net.arcs.astype("<i4").tobytes())
+    digest = hashlib.sha256(
+        "\n".join(net.labels.tolist()).encode() + net.arcs.astype("<i4").tobytes()
+    )
     return f"{net.n_nodes} nodes, {net.n_arcs} arcs, hash {digest.hexdigest()[:16]}"
 
 
@@ -166,4 +207,9 @@ def _largest_component(net: Network) -> Network:
     kept = component == np.bincount(component).argmax()
     arcs = (np.cumsum(kept) - 1)[net.arcs[kept[net.arcs[:, 0]]]]
     part = Network.from_positions(net.labels[kept], arcs)
-    return Network(part.labels, part.adjacency, part.unoriented, (*net.notes, "largest weak component"))
+    return Network(
+        part.labels,
+        part.adjacency,
+        part.unoriented,
+        (*net.notes, "largest weak component"),
+    )

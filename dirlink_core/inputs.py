@@ -20,7 +20,9 @@ def usable_network(net: Any) -> Network:
                 f"The network has no arcs, only {counted(net.n_unoriented, 'unoriented link')}; to read each as a "
                 "pair of mutual arcs, pass mutual=True to read (--mutual on the command line)."
             )
-        raise ValueError("The network has no arcs; give one with at least one arc between two different nodes.")
+        raise ValueError(
+            "The network has no arcs; give one with at least one arc between two different nodes."
+        )
     return net
 
 
@@ -29,14 +31,26 @@ def pair_positions(net: Network, pairs: Any) -> np.ndarray:
     if isinstance(pairs, pd.DataFrame):
         ends = usual_ends(pairs.columns)
         pairs = pairs.iloc[:, list(ends)] if ends else pairs
-        pairs = pairs.to_numpy(object if pairs.dtypes.nunique() > 1 else None)  # Floats would round long ids.
+        pairs = pairs.to_numpy(
+            object if pairs.dtypes.nunique() > 1 else None
+        )  # Floats would round long ids.
     if isinstance(pairs, np.ndarray) and pairs.ndim == 2 and pairs.shape[1] == 2:
         labels = np.asarray(pairs).ravel()
     else:
-        rows = list(pairs) if np.iterable(pairs) and not isinstance(pairs, str) else [pairs]
+        rows = (
+            list(pairs)
+            if np.iterable(pairs) and not isinstance(pairs, str)
+            else [pairs]
+        )
         for row in rows:
-            if isinstance(row, str | Set | Mapping) or not isinstance(row, Sized) or len(row) != 2:
-                raise ValueError(f"pairs must be shaped (m, 2), such as [('a', 'b')], but it holds {row!r}.")
+            if (
+                isinstance(row, str | Set | Mapping)
+                or not isinstance(row, Sized)
+                or len(row) != 2
+            ):
+                raise ValueError(
+                    f"pairs must be shaped (m, 2), such as [('a', 'b')], but it holds {row!r}."
+                )
         labels = [label for row in rows for label in row]  # type: ignore[assignment]
     found = net.positions(labels).reshape(-1, 2)
     for node in found[found[:, 0] == found[:, 1], 0][:1]:

@@ -12,7 +12,12 @@ from .ranking.base import Orienter, Ranking
 from .ranking.baselines import DEGREE_RANKINGS, PageRank, SpringRank
 from .ranking.recursive import Recursive
 
-PREDICTORS: dict[str, Any] = {**INDICES, "block_model": BlockModel(), "auto": Auto(), **ALTERNATIVES}
+PREDICTORS: dict[str, Any] = {
+    **INDICES,
+    "block_model": BlockModel(),
+    "auto": Auto(),
+    **ALTERNATIVES,
+}
 RANKINGS: dict[str, Any] = {
     "recursive": Recursive(),
     **DEGREE_RANKINGS,
@@ -35,18 +40,40 @@ def ranking(method: Any) -> Ranking:
 
 def orienter(method: Any) -> Any:
     """Any method that can point a link."""
-    return _find(method, ORIENTERS, (Predictor, Ranking, Orienter), "a method", "fit(net, seed) or order(net, seed)")
+    return _find(
+        method,
+        ORIENTERS,
+        (Predictor, Ranking, Orienter),
+        "a method",
+        "fit(net, seed) or order(net, seed)",
+    )
 
 
-def _find(method: Any, named: dict[str, Any], protocols: tuple[type, ...], kind: str, needs: str) -> Any:
+def _find(
+    method: Any,
+    named: dict[str, Any],
+    protocols: tuple[type, ...],
+    kind: str,
+    needs: str,
+) -> Any:
     if isinstance(method, str):
         if method in named:
             return named[method]
-        close = [] if method in ORIENTERS else difflib.get_close_matches(method.lower(), named, n=1)
+        close = (
+            []
+            if method in ORIENTERS
+            else difflib.get_close_matches(method.lower(), named, n=1)
+        )
         hint = f" (did you mean {close[0]!r}?)" if close else ""
-        raise ValueError(f"{method!r} is not {kind}{hint}; choose from {', '.join(named)}.")
+        raise ValueError(
+            f"{method!r} is not {kind}{hint}; choose from {', '.join(named)}."
+        )
     if isinstance(method, type):
-        raise ValueError(f"{method.__name__} is a class; pass an instance, such as {method.__name__}().")
+        raise ValueError(
+            f"{method.__name__} is a class; pass an instance, such as {method.__name__}()."
+        )
     if not isinstance(method, protocols):
-        raise ValueError(f"{method!r} is not {kind}; give a name, or an object with a method {needs}.")
+        raise ValueError(
+            f"{method!r} is not {kind}; give a name, or an object with a method {needs}."
+        )
     return method

@@ -42,7 +42,12 @@ class Network:
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for array in (self.adjacency.data, self.adjacency.indices, self.adjacency.indptr, self.unoriented):
+        for array in (
+            self.adjacency.data,
+            self.adjacency.indices,
+            self.adjacency.indptr,
+            self.unoriented,
+        ):
             array.flags.writeable = False
 
     def __reduce__(self) -> tuple:
@@ -50,7 +55,13 @@ class Network:
         return Network, (self.labels, self.adjacency, self.unoriented, self.notes)
 
     @classmethod
-    def from_positions(cls, labels: Any, arcs: Any, unoriented: Any = NO_PAIRS, notes: Iterable[str] = ()) -> Network:
+    def from_positions(
+        cls,
+        labels: Any,
+        arcs: Any,
+        unoriented: Any = NO_PAIRS,
+        notes: Iterable[str] = (),
+    ) -> Network:
         """Build a network from distinct labels in any order, and (m, 2) positions in those labels.
 
         Loops are dropped and repeats merged, and the notes count both. An unoriented link beside
@@ -63,21 +74,40 @@ class Network:
             order = np.argsort([f"{type(label).__name__} {label}" for label in labels])
         position = np.empty(len(labels), np.int32)
         position[order] = np.arange(len(labels))
-        arcs, links = (position[np.reshape(pairs, (-1, 2))] if len(pairs) else NO_PAIRS for pairs in (arcs, unoriented))
-        loops = sum(int(np.count_nonzero(pairs[:, 0] == pairs[:, 1])) for pairs in (arcs, links))
+        arcs, links = (
+            position[np.reshape(pairs, (-1, 2))] if len(pairs) else NO_PAIRS
+            for pairs in (arcs, unoriented)
+        )
+        loops = sum(
+            int(np.count_nonzero(pairs[:, 0] == pairs[:, 1])) for pairs in (arcs, links)
+        )
         adjacency, kept = _clean(len(labels), arcs, links)
         repeats = len(arcs) + len(links) - loops - adjacency.nnz - len(kept)
-        account = (f"{counted(loops, 'loop')} dropped", f"{counted(repeats, 'repeat')} merged")
+        account = (
+            f"{counted(loops, 'loop')} dropped",
+            f"{counted(repeats, 'repeat')} merged",
+        )
         return cls(labels[order], adjacency, kept, (*account, *notes))
 
-    def with_arcs(self, arcs: np.ndarray, unoriented: np.ndarray | None = None) -> Network:
+    def with_arcs(
+        self, arcs: np.ndarray, unoriented: np.ndarray | None = None
+    ) -> Network:
         """The same nodes with other arcs and, if given, other unoriented links; both as positions."""
-        return Network(self.labels, *_clean(self.n_nodes, arcs, self.unoriented if unoriented is None else unoriented))
+        return Network(
+            self.labels,
+            *_clean(
+                self.n_nodes,
+                arcs,
+                self.unoriented if unoriented is None else unoriented,
+            ),
+        )
 
     def unorient(self, pairs: np.ndarray) -> Network:
         """A copy in which these pairs of positions are linked, and their direction is unknown."""
         asked = _matrix(self.n_nodes, np.r_[pairs, pairs[:, ::-1]])
-        return self.with_arcs(self.arcs[~_holds(asked, self.arcs)], np.r_[self.unoriented, pairs])
+        return self.with_arcs(
+            self.arcs[~_holds(asked, self.arcs)], np.r_[self.unoriented, pairs]
+        )
 
     @property
     def n_nodes(self) -> int:
@@ -140,7 +170,9 @@ class Network:
         """The pairs that cannot be missing, which are the arcs and the unoriented links both ways."""
         if not self.n_unoriented:
             return self.adjacency
-        return _matrix(self.n_nodes, np.r_[self.arcs, self.unoriented, self.unoriented[:, ::-1]])
+        return _matrix(
+            self.n_nodes, np.r_[self.arcs, self.unoriented, self.unoriented[:, ::-1]]
+        )
 
     @cached_property
     def undirected(self) -> Network:
@@ -148,7 +180,9 @@ class Network:
         both = self.taken + self.taken.T
         both.data[:] = 1
         net = Network(self.labels, both, NO_PAIRS)
-        vars(net)["predecessors"] = net.successors  # they are the same, so spare the transpose
+        vars(net)["predecessors"] = (
+            net.successors
+        )  # they are the same, so spare the transpose
         return net
 
     @staticmethod
@@ -169,7 +203,10 @@ class Network:
 
     def positions(self, labels: Iterable) -> np.ndarray:
         """The positions of these labels. The number 7 also finds the label ``"7"``, and the reverse."""
-        asked = pd.Index(labels if isinstance(labels, np.ndarray) else list(labels), tupleize_cols=False)
+        asked = pd.Index(
+            labels if isinstance(labels, np.ndarray) else list(labels),
+            tupleize_cols=False,
+        )
         found = self.labels.get_indexer(asked)
         if (found < 0).any():
             as_text = self.labels.map(str)
@@ -177,13 +214,20 @@ class Network:
                 found[found < 0] = as_text.get_indexer(asked[found < 0].map(str))
             for label in asked[found < 0][:1].tolist():
                 close = difflib.get_close_matches(str(label), as_text[:100_000], n=1)
-                hint = f"did you mean {close[0]!r}?" if close else f"its labels look like {self.labels[:3].tolist()}."
+                hint = (
+                    f"did you mean {close[0]!r}?"
+                    if close
+                    else f"its labels look like {self.labels[:3].tolist()}."
+                )
                 raise ValueError(f"The network has no node {label!r}; {hint}")
         return found.astype(np.int32)
 
     def table(self, pairs: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
         """Pairs of positions as a table of labels, with any further columns."""
-        ends = {"source": self.labels.take(pairs[:, 0]), "target": self.labels.take(pairs[:, 1])}
+        ends = {
+            "source": self.labels.take(pairs[:, 0]),
+            "target": self.labels.take(pairs[:, 1]),
+        }
         return pd.DataFrame(ends | columns, copy=False)
 
     def to_pandas(self) -> pd.DataFrame:
@@ -198,7 +242,9 @@ class Network:
         graph.add_nodes_from(self.labels)
         graph.add_edges_from(self.to_pandas().itertuples(index=False, name=None))
         if self.n_unoriented:
-            graph.graph["unoriented"] = list(self.table(self.unoriented).itertuples(index=False, name=None))
+            graph.graph["unoriented"] = list(
+                self.table(self.unoriented).itertuples(index=False, name=None)
+            )
         return graph
 
     def summary(self) -> str:
@@ -223,7 +269,9 @@ def counted(count: int, noun: str) -> str:
 def lists(matrix: sp.csr_array) -> Lists:
     """A matrix's rows as neighbour lists, always of one type so that each kernel compiles once."""
     # Unsigned nodes spare numba its check for negative indices.
-    return _frozen(np.asarray(matrix.indptr, np.int32)), _frozen(np.asarray(matrix.indices, np.int32).view(np.uint32))
+    return _frozen(np.asarray(matrix.indptr, np.int32)), _frozen(
+        np.asarray(matrix.indices, np.int32).view(np.uint32)
+    )
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:
@@ -237,8 +285,12 @@ def _matrix(n: int, pairs: np.ndarray) -> sp.csr_array:
     keys = Network.keys(pairs)[pairs[:, 0] != pairs[:, 1]]
     keys.sort()
     keys = keys[np.r_[True, keys[1:] != keys[:-1]][: len(keys)]]
-    starts = np.searchsorted(keys, np.arange(n + 1, dtype=np.int64) << 32).astype(np.int32)
-    return sp.csr_array((np.ones(len(keys)), keys.astype(np.int32), starts), shape=(n, n))
+    starts = np.searchsorted(keys, np.arange(n + 1, dtype=np.int64) << 32).astype(
+        np.int32
+    )
+    return sp.csr_array(
+        (np.ones(len(keys)), keys.astype(np.int32), starts), shape=(n, n)
+    )
 
 
 def _pairs(matrix: sp.csr_array) -> np.ndarray:
@@ -249,9 +301,13 @@ def _holds(matrix: sp.csr_array, pairs: np.ndarray) -> np.ndarray:
     return matrix[pairs[:, 0], pairs[:, 1]] > 0 if len(pairs) else np.zeros(0, bool)
 
 
-def _clean(n: int, arcs: np.ndarray, links: np.ndarray) -> tuple[sp.csr_array, np.ndarray]:
+def _clean(
+    n: int, arcs: np.ndarray, links: np.ndarray
+) -> tuple[sp.csr_array, np.ndarray]:
     adjacency = _matrix(n, arcs)
     if not len(links):
         return adjacency, NO_PAIRS
     links = _pairs(_matrix(n, np.sort(links, axis=1)))
-    return adjacency, links[~_holds(adjacency, links) & ~_holds(adjacency, links[:, ::-1])]
+    return adjacency, links[
+        ~_holds(adjacency, links) & ~_holds(adjacency, links[:, ::-1])
+    ]

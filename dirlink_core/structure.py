@@ -38,30 +38,49 @@ def describe(net: Any) -> pd.Series:
         "clustering": _clustering(net) if net.n_arcs else 0.0,
         "mean_distance": _mean_distance(net) if net.n_arcs else np.nan,
     }
-    return pd.Series(statistics, dtype=object)  # object, so that the counts stay whole numbers
+    return pd.Series(
+        statistics, dtype=object
+    )  # object, so that the counts stay whole numbers
 
 
 def _sample(net: Network, exact: bool, size: int, what: str) -> np.ndarray:
     if exact or size >= net.n_nodes:
         return np.arange(net.n_nodes)
-    logging.getLogger("dirlink").warning(f"{what} is estimated from {size:,} random nodes.")
+    logging.getLogger("dirlink").warning(
+        f"{what} is estimated from {size:,} random nodes."
+    )
     return np.random.default_rng(0).choice(net.n_nodes, size, replace=False)
 
 
 def _clustering(net: Network) -> float:
-    nodes = _sample(net, net.n_arcs <= EXACT_CLUSTERING_ARCS, SAMPLED_NODES, "clustering")
+    nodes = _sample(
+        net, net.n_arcs <= EXACT_CLUSTERING_ARCS, SAMPLED_NODES, "clustering"
+    )
     arcs = net.arcs[np.isin(net.arcs, nodes, kind="table").any(axis=1)]
     # Each two-step path beside an arc, whatever its directions, closes a triangle at both of the arc's ends.
     closing = sum(Paths(net, steps).score(arcs) for steps in (">>", "><", "<>", "<<"))
     triangles = np.bincount(arcs.ravel(), np.repeat(closing, 2), net.n_nodes)
     degree, mutual = net.in_degree + net.out_degree, net.mutual_degree
-    return float(np.mean((triangles / np.maximum(2 * (degree * (degree - 1) - 2 * mutual), 1))[nodes]))
+    return float(
+        np.mean(
+            (triangles / np.maximum(2 * (degree * (degree - 1) - 2 * mutual), 1))[nodes]
+        )
+    )
 
 
 def _mean_distance(net: Network) -> float:
-    nodes = _sample(net, net.n_nodes * net.n_arcs <= EXACT_DISTANCE_WORK, SAMPLED_SOURCES, "mean_distance")
+    nodes = _sample(
+        net,
+        net.n_nodes * net.n_arcs <= EXACT_DISTANCE_WORK,
+        SAMPLED_SOURCES,
+        "mean_distance",
+    )
     batches = np.split(nodes, np.arange(64, len(nodes), 64))
-    total, pairs = np.sum(in_threads(lambda batch: _distances(net.successors, batch), batches), axis=0, dtype=float)
+    total, pairs = np.sum(
+        in_threads(lambda batch: _distances(net.successors, batch), batches),
+        axis=0,
+        dtype=float,
+    )
     return float(total / pairs) if pairs else np.nan
 
 
@@ -70,7 +89,11 @@ def _distances(successors: Lists, sources: np.ndarray) -> tuple[int, int]:
     """Search breadth first from up to 64 sources at once, a bit for each; return the distances' sum and count."""
     starts, neighbors = successors
     n, one = len(starts) - 1, np.uint64(1)
-    seen, arrived, arriving = np.zeros(n, np.uint64), np.zeros(n, np.uint64), np.zeros(n, np.uint64)
+    seen, arrived, arriving = (
+        np.zeros(n, np.uint64),
+        np.zeros(n, np.uint64),
+        np.zeros(n, np.uint64),
+    )
     frontier, following = np.empty(n + 1, np.uint32), np.empty(n + 1, np.uint32)
     for bit, node in enumerate(sources):
         frontier[bit] = node

@@ -47,13 +47,20 @@ def missing_links(
     """
     predictor, net = methods.predictor(method), usable_network(net)
     _check(seed, top)
-    rows, allowed = np.flatnonzero(node_mask(net, sources)).astype(np.int32), node_mask(net, targets)
-    quotas(net, top, rows, allowed, per_source)  # refuse an impossible list before the work of fitting
+    rows, allowed = (
+        np.flatnonzero(node_mask(net, sources)).astype(np.int32),
+        node_mask(net, targets),
+    )
+    quotas(
+        net, top, rows, allowed, per_source
+    )  # refuse an impossible list before the work of fitting
     pairs, scores = top_pairs(fit(predictor, net, seed), top, rows, allowed, per_source)
     return net.table(pairs, score=scores)
 
 
-def spurious_links(net: Any, method: Any = "auto", top: int | None = 20, seed: int = 0) -> pd.DataFrame:
+def spurious_links(
+    net: Any, method: Any = "auto", top: int | None = 20, seed: int = 0
+) -> pd.DataFrame:
     """The ``top`` arcs (None for all) that a predictor believes least.
 
     Returns:
@@ -74,7 +81,9 @@ def score(net: Any, pairs: Any, method: Any = "auto", seed: int = 0) -> np.ndarr
     return fit(predictor, net, seed).score(pairs) if len(pairs) else np.empty(0)
 
 
-def orient(net: Any, pairs: Any = None, method: Any = "auto", seed: int = 0) -> pd.DataFrame:
+def orient(
+    net: Any, pairs: Any = None, method: Any = "auto", seed: int = 0
+) -> pd.DataFrame:
     """Which way each link points.
 
     Args:
@@ -94,12 +103,18 @@ def orient(net: Any, pairs: Any = None, method: Any = "auto", seed: int = 0) -> 
         pairs = pair_positions(net, pairs)
         net = net.unorient(pairs)
         if not net.n_arcs:
-            raise ValueError("These pairs cover every arc, which leaves no direction to go by; ask about fewer.")
+            raise ValueError(
+                "These pairs cover every arc, which leaves no direction to go by; ask about fewer."
+            )
     elif net.n_unoriented:
         pairs = net.unoriented
     else:
-        raise ValueError("The network has no unoriented links; name the links to orient with pairs= (--pairs FILE).")
-    arcs, confidence = point(orienter, net, pairs, seed) if len(pairs) else (pairs, np.empty(0))
+        raise ValueError(
+            "The network has no unoriented links; name the links to orient with pairs= (--pairs FILE)."
+        )
+    arcs, confidence = (
+        point(orienter, net, pairs, seed) if len(pairs) else (pairs, np.empty(0))
+    )
     return net.table(arcs, confidence=confidence)
 
 
@@ -107,7 +122,12 @@ def rank(net: Any, method: Any = "recursive", seed: int = 0) -> pd.DataFrame:
     """The nodes in an order that most arcs climb: columns ``node`` and ``rank``, from rank 1 down."""
     ranking, net = methods.ranking(method), usable_network(net)
     _check(seed)
-    return pd.DataFrame({"node": net.labels.take(order_of(ranking, net, seed)), "rank": np.arange(net.n_nodes) + 1})
+    return pd.DataFrame(
+        {
+            "node": net.labels.take(order_of(ranking, net, seed)),
+            "rank": np.arange(net.n_nodes) + 1,
+        }
+    )
 
 
 def feedback_arcs(net: Any, method: Any = "acyclic", seed: int = 0) -> pd.DataFrame:
@@ -134,14 +154,25 @@ def explain(net: Any, source: Any, target: Any) -> pd.DataFrame:
     net = usable_network(net)
     pair = pair_positions(net, [(source, target)])
     i, j = pair[0]
-    vias, peers = np.setdiff1d(net.adjacency[[i]].indices, j), np.setdiff1d(net.adjacency[:, [j]].nonzero()[0], i)
+    vias, peers = (
+        np.setdiff1d(net.adjacency[[i]].indices, j),
+        np.setdiff1d(net.adjacency[:, [j]].nonzero()[0], i),
+    )
     peer, via = net.adjacency[peers][:, vias].nonzero()
     transit, reverse = np.intersect1d(vias, peers), int(net.has_arc(pair[:, ::-1])[0])
-    labels = np.r_[net.labels.to_numpy(object), [None]]  # so that position -1 is "no node"
+    labels = np.r_[
+        net.labels.to_numpy(object), [None]
+    ]  # so that position -1 is "no node"
     table = net.table(np.repeat(pair, reverse + len(transit) + len(via), axis=0))
-    table.insert(0, "kind", np.repeat(["reverse", "transit", "bifan"], [reverse, len(transit), len(via)]))
+    table.insert(
+        0,
+        "kind",
+        np.repeat(["reverse", "transit", "bifan"], [reverse, len(transit), len(via)]),
+    )
     table.insert(2, "via", labels[np.r_[np.full(reverse, -1), transit, vias[via]]])
-    table.insert(3, "peer", labels[np.r_[np.full(reverse + len(transit), -1), peers[peer]]])
+    table.insert(
+        3, "peer", labels[np.r_[np.full(reverse + len(transit), -1), peers[peer]]]
+    )
     return table
 
 

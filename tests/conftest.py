@@ -25,7 +25,9 @@ def dataset():
 
     def load(name):
         if not datasets.is_local(name):
-            pytest.skip(f"{name} has not been downloaded; point DIRLINK_DATA at a folder that holds it")
+            pytest.skip(
+                f"{name} has not been downloaded; point DIRLINK_DATA at a folder that holds it"
+            )
         return datasets.load(name)
 
     return load
@@ -44,6 +46,10 @@ def random_network():
         linked[:, 3] = linked[4, 5] = linked[5, 4] = True
         linked[0] = linked[:, 1] = linked[2] = linked[:, 2] = False
         shuffle = rng.permutation(n)
-        return Network.from_positions(range(n), shuffle[np.argwhere(linked)], rng.integers(n, size=(unoriented, 2)))
+        return Network.from_positions(
+            range(n),
+            shuffle[np.argwhere(linked)],
+            rng.integers(n, size=(unoriented, 2)),
+        )
 
     return make

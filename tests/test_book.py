@@ -18,7 +18,9 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 pytestmark = [
     pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH"),
-    pytest.mark.skipif(not HTML.is_dir(), reason="the book is not built; run `make book`"),
+    pytest.mark.skipif(
+        not HTML.is_dir(), reason="the book is not built; run `make book`"
+    ),
 ]
 
 
@@ -28,7 +30,9 @@ def site():
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=HTML)) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(Quiet, directory=HTML)
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -37,7 +41,9 @@ def site():
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
+        )
 
 
 @pytest.fixture
@@ -51,29 +57,57 @@ def page(browser, site):
         route.abort()
 
     page.route(re.compile(f"^(?!{re.escape(site)})"), refuse)
-    page.on("response", lambda response: response.status >= 400 and page.faults.append(f"missing: {response.url}"))
+    page.on(
+        "response",
+        lambda response: (
+            response.status >= 400 and page.faults.append(f"missing: {response.url}")
+        ),
+    )
     yield page
     page.close()
 
 
 @cache
 def anchors(path):
-    return {"", *re.findall(r'\bid="([^"]+)"', path.read_text("utf-8"))} if path.suffix == ".html" else {""}
+    return (
+        {"", *re.findall(r'\bid="([^"]+)"', path.read_text("utf-8"))}
+        if path.suffix == ".html"
+        else {""}
+    )
 
 
 @pytest.mark.parametrize("name", TOC)
 def test_page(name, page, site):
     page.goto(f"{site}{name}.html")
-    page.evaluate("document.querySelectorAll('article details').forEach(folded => folded.open = true)")
+    page.evaluate(
+        "document.querySelectorAll('article details').forEach(folded => folded.open = true)"
+    )
     if page.locator("article .math").count():
         page.wait_for_function("window.MathJax?.startup?.promise")
         page.evaluate("MathJax.startup.promise.then(() => null)")
-    assert page.locator("article .math:not(:has(mjx-container))").all_text_contents() == []
+    assert (
+        page.locator("article .math:not(:has(mjx-container))").all_text_contents() == []
+    )
     # MathJax marks bad syntax as an error, but only reddens an unknown command.
-    assert page.locator("mjx-merror, mjx-assistive-mml mtext[mathcolor=red]").all_text_contents() == []
+    assert (
+        page.locator(
+            "mjx-merror, mjx-assistive-mml mtext[mathcolor=red]"
+        ).all_text_contents()
+        == []
+    )
 
-    assert page.evaluate("[...document.images].filter(image => !image.naturalWidth).map(image => image.src)") == []
-    assert page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth") <= 0
+    assert (
+        page.evaluate(
+            "[...document.images].filter(image => !image.naturalWidth).map(image => image.src)"
+        )
+        == []
+    )
+    assert (
+        page.evaluate(
+            "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+        )
+        <= 0
+    )
 
     for link in page.evaluate("[...document.links].map(link => link.href)"):
         if link.startswith(site):
@@ -85,9 +119,11 @@ def test_page(name, page, site):
 
 def test_search_finds_bi_fan(page, site):
     page.goto(f"{site}search.html?q=bi-fan")
-    expect(page.locator("#search-results li").filter(has_text=re.compile("bi-fan", re.I)).first).to_be_visible(
-        timeout=30_000
-    )
+    expect(
+        page.locator("#search-results li")
+        .filter(has_text=re.compile("bi-fan", re.I))
+        .first
+    ).to_be_visible(timeout=30_000)
 
 
 def test_the_menu_opens_on_a_phone(page, site):
@@ -101,6 +137,10 @@ def test_the_menu_opens_on_a_phone(page, site):
 
 
 def test_a_binder_button_appears_only_where_the_repository_is_known():
-    known = re.search(r"^repository:", (ROOT / "_config.yml").read_text("utf-8"), re.MULTILINE)
+    known = re.search(
+        r"^repository:", (ROOT / "_config.yml").read_text("utf-8"), re.MULTILINE
+    )
     chapter = next(name for name in TOC if name.startswith("notebooks/"))
-    assert ("mybinder.org/v2/" in (HTML / f"{chapter}.html").read_text("utf-8")) == bool(known)
+    assert (
+        "mybinder.org/v2/" in (HTML / f"{chapter}.html").read_text("utf-8")
+    ) == bool(known)

@@ -13,7 +13,9 @@ import dirlink_core as dl
 from dirlink_core.cli import main
 
 DIRLINK = str(Path(sys.executable).with_name("dirlink"))
-WEB = "predator,prey\nhare,grass\nvole,grass\nhare,clover\nfox,hare\nfox,vole\nowl,vole\n"
+WEB = (
+    "predator,prey\nhare,grass\nvole,grass\nhare,clover\nfox,hare\nfox,vole\nowl,vole\n"
+)
 COLUMNS = "--source prey --target predator"
 
 
@@ -30,7 +32,11 @@ def run(capsys, tmp_path, monkeypatch):
         except SystemExit as stop:
             status = stop.code
         out, err = capsys.readouterr()
-        return status, out, [line for line in err.splitlines() if not line.startswith("Compiling")]
+        return (
+            status,
+            out,
+            [line for line in err.splitlines() if not line.startswith("Compiling")],
+        )
 
     return run
 
@@ -38,14 +44,21 @@ def run(capsys, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("command", "answer"),
     [
-        ("missing --method bifan --top 5", lambda net: dl.missing_links(net, "bifan", 5)),
+        (
+            "missing --method bifan --top 5",
+            lambda net: dl.missing_links(net, "bifan", 5),
+        ),
         (
             "missing --method jaccard --top all --per-source --sources 1 2 --targets 3 4 5",
-            lambda net: dl.missing_links(net, "jaccard", None, True, ["1", "2"], ["3", "4", "5"]),
+            lambda net: dl.missing_links(
+                net, "jaccard", None, True, ["1", "2"], ["3", "4", "5"]
+            ),
         ),
         (
             "spurious --method block_model --chains 2 --sweeps 4 --seed 3",
-            lambda net: dl.spurious_links(net, dl.BlockModel(chains=2, sweeps=4), seed=3),
+            lambda net: dl.spurious_links(
+                net, dl.BlockModel(chains=2, sweeps=4), seed=3
+            ),
         ),
         ("rank", dl.rank),
         ("rank --alpha 0.3", lambda net: dl.rank(net, dl.Recursive(0.3))),
@@ -53,7 +66,11 @@ def run(capsys, tmp_path, monkeypatch):
         ("explain 71 305", lambda net: dl.explain(net, "71", "305")),
         (
             "evaluate --methods bifan salton --fractions 0.1 0.2 --repeats 2 --n-jobs 1",
-            lambda net: dl.summarize(dl.evaluate(net, "missing", ["bifan", "salton"], [0.1, 0.2], 2, n_jobs=1)),
+            lambda net: dl.summarize(
+                dl.evaluate(
+                    net, "missing", ["bifan", "salton"], [0.1, 0.2], 2, n_jobs=1
+                )
+            ),
         ),
         (
             "evaluate --task direction --method recursive --repeats 2 --n-jobs 1 --raw",
@@ -62,16 +79,32 @@ def run(capsys, tmp_path, monkeypatch):
     ],
 )
 def test_commands_mirror_the_functions(run, command, answer):
-    status, out, err = run(command.replace(command.split()[0], command.split()[0] + " celegans", 1))
+    status, out, err = run(
+        command.replace(command.split()[0], command.split()[0] + " celegans", 1)
+    )
     expected = answer(dl.datasets.load("celegans")).to_csv(index=False)
-    assert status == 0 and len(err) == 1 and err[0].startswith("celegans: 297 nodes, 2,345 arcs")
-    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(out)), pd.read_csv(io.StringIO(expected)), check_dtype=False)
+    assert (
+        status == 0
+        and len(err) == 1
+        and err[0].startswith("celegans: 297 nodes, 2,345 arcs")
+    )
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.StringIO(out)),
+        pd.read_csv(io.StringIO(expected)),
+        check_dtype=False,
+    )
 
 
 def test_reading_options(run):
     Path("old.txt").write_bytes("café;thé\nthé;eau\n".encode("cp1252"))
-    status, out, err = run("describe old.txt --encoding cp1252 --no-header --source 1 --target 0")
-    assert status == 0 and out.startswith("statistic,value\nnodes,3\narcs,2\n") and "eau → thé" in err[0]
+    status, out, err = run(
+        "describe old.txt --encoding cp1252 --no-header --source 1 --target 0"
+    )
+    assert (
+        status == 0
+        and out.startswith("statistic,value\nnodes,3\narcs,2\n")
+        and "eau → thé" in err[0]
+    )
     Path("links.net").write_text('*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n')
     assert "mutual_pairs,1\n" in run("describe links.net --mutual")[1]
 
@@ -107,21 +140,40 @@ def test_a_first_pair_is_not_taken_for_a_header(run):
 def test_orient_and_lists_of_labels(run):
     Path("pairs.csv").write_text("source,target\nfox,grass\n")
     Path("plants.txt").write_text("\ufeffclover\r\n\r\n")
-    assert run(f"orient web.csv {COLUMNS} --pairs pairs.csv --method in_degree")[1].endswith("\ngrass,fox,\n")
-    out = run(f"missing web.csv {COLUMNS} --method bifan --sources-file plants.txt --top 1")[1]
+    assert run(f"orient web.csv {COLUMNS} --pairs pairs.csv --method in_degree")[
+        1
+    ].endswith("\ngrass,fox,\n")
+    out = run(
+        f"missing web.csv {COLUMNS} --method bifan --sources-file plants.txt --top 1"
+    )[1]
     assert out == "source,target,score\nclover,vole,1\n"
 
 
 def test_reproduce(run):
-    assert run("reproduce --paper 2 --network celegans --repeats 2 --n-jobs 1 --out tables")[0] == 0
+    assert (
+        run(
+            "reproduce --paper 2 --network celegans --repeats 2 --n-jobs 1 --out tables"
+        )[0]
+        == 0
+    )
     assert set(pd.read_csv("tables/paper2_alpha.csv")["network"]) == {"celegans"}
 
 
 def test_output_and_plots(run):
-    assert run(f"explain web.csv clover vole {COLUMNS} -o why.csv --plot why.png")[:2] == (0, "")
-    assert Path("why.csv").read_text() == "kind,source,via,peer,target\nbifan,clover,hare,grass,vole\n"
+    assert run(f"explain web.csv clover vole {COLUMNS} -o why.csv --plot why.png")[
+        :2
+    ] == (0, "")
+    assert (
+        Path("why.csv").read_text()
+        == "kind,source,via,peer,target\nbifan,clover,hare,grass,vole\n"
+    )
     assert Path("why.png").read_bytes().startswith(b"\x89PNG")
-    assert run("evaluate serengeti --methods bifan --repeats 2 --n-jobs 1 --plot auc.svg")[0] == 0
+    assert (
+        run("evaluate serengeti --methods bifan --repeats 2 --n-jobs 1 --plot auc.svg")[
+            0
+        ]
+        == 0
+    )
     assert "Bi-fan" in Path("auc.svg").read_text()
 
 
@@ -167,26 +219,40 @@ def test_labels_cannot_steer_the_terminal_through_notes(run):
 
 
 def test_help_loads_no_heavy_library():
-    result = subprocess.run([sys.executable, "-X", "importtime", DIRLINK, "--help"], capture_output=True, text=True)
-    assert result.returncode == 0 and "95% intervals" in result.stdout and "numpy" not in result.stderr
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", DIRLINK, "--help"],
+        capture_output=True,
+        text=True,
+    )
+    assert (
+        result.returncode == 0
+        and "95% intervals" in result.stdout
+        and "numpy" not in result.stderr
+    )
 
 
 def start(command):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([DIRLINK, *command.split()], start_new_session=True, **pipes)
+    return subprocess.Popen(
+        [DIRLINK, *command.split()], start_new_session=True, **pipes
+    )
 
 
 def test_a_closed_pipe_ends_quietly():
     with start("missing celegans --method bifan --top all") as process:
         assert process.stdout.readline() == "source,target,score\n"
         process.stdout.close()
-        assert all(line.startswith(("celegans:", "Compiling")) for line in process.stderr)
+        assert all(
+            line.startswith(("celegans:", "Compiling")) for line in process.stderr
+        )
     assert process.returncode == 141
 
 
 @pytest.mark.parametrize("delay", [0.3, 3], ids=["as the workers start", "at work"])
 def test_ctrl_c_ends_quietly_and_writes_nothing(delay, tmp_path):
-    with start(f"evaluate celegans --methods block_model --repeats 9999 --n-jobs 2 -o {tmp_path}/out.csv") as process:
+    with start(
+        f"evaluate celegans --methods block_model --repeats 9999 --n-jobs 2 -o {tmp_path}/out.csv"
+    ) as process:
         process.stderr.readline()
         time.sleep(delay)
         os.killpg(process.pid, signal.SIGINT)  # a terminal signals the workers too

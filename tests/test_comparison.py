@@ -9,7 +9,9 @@ RECORDED = pd.read_csv(dl.datasets.DATA / "results" / "comparison.csv")
 
 
 def first_split(task, network, method):
-    return RECORDED.set_index(["task", "network", "method", "repeat"]).loc[task, network, method, 0]
+    return RECORDED.set_index(["task", "network", "method", "repeat"]).loc[
+        task, network, method, 0
+    ]
 
 
 @pytest.mark.parametrize(
@@ -21,14 +23,23 @@ def first_split(task, network, method):
     ],
 )
 def test_auto_is_as_recorded(task, network, measures):
-    today = dl.evaluate(dl.datasets.load(network), task, "auto", repeats=1, n_jobs=1).loc[0, measures]
-    assert today.tolist() == pytest.approx(first_split(task, network, "auto")[measures].tolist(), abs=1e-4)
+    today = dl.evaluate(
+        dl.datasets.load(network), task, "auto", repeats=1, n_jobs=1
+    ).loc[0, measures]
+    assert today.tolist() == pytest.approx(
+        first_split(task, network, "auto")[measures].tolist(), abs=1e-4
+    )
 
 
 def test_acyclic_is_as_recorded():
-    assert len(dl.feedback_arcs(dl.datasets.load("polblogs"))) == first_split("acyclic", "polblogs", "acyclic").arcs_cut
+    assert (
+        len(dl.feedback_arcs(dl.datasets.load("polblogs")))
+        == first_split("acyclic", "polblogs", "acyclic").arcs_cut
+    )
 
 
 def test_every_method_has_every_network_and_split_of_its_task():
     for _, rows in RECORDED.groupby("task"):
-        assert (pd.crosstab([rows["network"], rows["repeat"]], rows["method"]) == 1).all(axis=None)
+        assert (
+            pd.crosstab([rows["network"], rows["repeat"]], rows["method"]) == 1
+        ).all(axis=None)

@@ -42,15 +42,23 @@ def test_names():
 
 
 def test_largest_component_equals_networkx():
-    graph = nx.from_pandas_edgelist(pd.read_csv(datasets.DATA / "polblogs.csv"), create_using=nx.DiGraph)
+    graph = nx.from_pandas_edgelist(
+        pd.read_csv(datasets.DATA / "polblogs.csv"), create_using=nx.DiGraph
+    )
     part = graph.subgraph(max(nx.weakly_connected_components(graph), key=len))
-    assert set(datasets.load("polblogs").to_networkx().edges) == {(a, b) for a, b in part.edges if a != b}
+    assert set(datasets.load("polblogs").to_networkx().edges) == {
+        (a, b) for a, b in part.edges if a != b
+    }
 
 
 def test_node_tables_line_up_with_their_networks():
     for name in ("polblogs", "serengeti"):
-        assert datasets.nodes(name).index.tolist() == datasets.load(name).labels.tolist()
-    assert datasets.nodes("polblogs").leaning[["dailykos.com", "instapundit.com"]].tolist() == [0, 1]
+        assert (
+            datasets.nodes(name).index.tolist() == datasets.load(name).labels.tolist()
+        )
+    assert datasets.nodes("polblogs").leaning[
+        ["dailykos.com", "instapundit.com"]
+    ].tolist() == [0, 1]
     assert datasets.nodes("serengeti").group["Abutilon spp."] == 13
     with pytest.raises(ValueError, match="no table of nodes"):
         datasets.nodes("celegans")
@@ -72,10 +80,25 @@ def server(monkeypatch, tmp_path):
             pass
 
     site = HTTPServer(("127.0.0.1", 0), Handler)
-    site.requests, site.status, site.body, site.withheld, site.cache = 0, 200, GOOD, 0, tmp_path / "cache"
-    digest = hashlib.sha256(b"1\n2\n3" + struct.pack("<6i", 0, 1, 0, 2, 1, 2)).hexdigest()[:16]
-    for name, content in {"gnutella": f"3 nodes, 3 arcs, hash {digest}", "facebook": "3 rows"}.items():
-        source = replace(datasets._SOURCES[name], site=f"http://127.0.0.1:{site.server_port}/", content=content)
+    site.requests, site.status, site.body, site.withheld, site.cache = (
+        0,
+        200,
+        GOOD,
+        0,
+        tmp_path / "cache",
+    )
+    digest = hashlib.sha256(
+        b"1\n2\n3" + struct.pack("<6i", 0, 1, 0, 2, 1, 2)
+    ).hexdigest()[:16]
+    for name, content in {
+        "gnutella": f"3 nodes, 3 arcs, hash {digest}",
+        "facebook": "3 rows",
+    }.items():
+        source = replace(
+            datasets._SOURCES[name],
+            site=f"http://127.0.0.1:{site.server_port}/",
+            content=content,
+        )
         monkeypatch.setitem(datasets._SOURCES, name, source)
     monkeypatch.setenv("DIRLINK_DATA", str(site.cache))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -85,12 +108,19 @@ def server(monkeypatch, tmp_path):
     site.server_close()
 
 
-@pytest.mark.parametrize("body", [GOOD, gzip.compress(b"# The same arcs\r\n8\t9\r\n1\t3\r\n2\t3\r\n1\t2\r\n")])
+@pytest.mark.parametrize(
+    "body",
+    [GOOD, gzip.compress(b"# The same arcs\r\n8\t9\r\n1\t3\r\n2\t3\r\n1\t2\r\n")],
+)
 def test_downloads_once(server, body):
     server.body = body
     assert not datasets.is_local("gnutella")
     for _ in range(2):
-        assert datasets.load("gnutella").to_pandas().values.tolist() == [["1", "2"], ["1", "3"], ["2", "3"]]
+        assert datasets.load("gnutella").to_pandas().values.tolist() == [
+            ["1", "2"],
+            ["1", "3"],
+            ["2", "3"],
+        ]
     assert server.requests == 1
     assert [path.name for path in server.cache.iterdir()] == ["p2p-Gnutella09.txt.gz"]
 
@@ -128,4 +158,7 @@ def test_facebook_is_checked_by_rows_and_runs_from_poster_to_owner(server):
     with pytest.raises(ValueError, match="should hold 3 rows but holds 2 rows"):
         datasets.load("facebook")
     server.body = gzip.compress(b"1\t2\t100\n1\t2\t101\n3\t1\t102\n")
-    assert datasets.load("facebook").to_pandas().values.tolist() == [["1", "3"], ["2", "1"]]
+    assert datasets.load("facebook").to_pandas().values.tolist() == [
+        ["1", "3"],
+        ["2", "1"],
+    ]

@@ -8,7 +8,9 @@ from dirlink_core.inputs import node_mask, pair_positions
 from dirlink_core.io import read
 
 
-@pytest.mark.parametrize("names", [("to", "from"), ("Target", "Source"), ("predator", "prey")])
+@pytest.mark.parametrize(
+    "names", [("to", "from"), ("Target", "Source"), ("predator", "prey")]
+)
 def test_usual_names_give_the_direction_of_pairs(names):
     pairs = pd.DataFrame([("b", "a")], columns=names)
     assert pair_positions(read(pairs), pairs).tolist() == [[0, 1]]
@@ -16,15 +18,26 @@ def test_usual_names_give_the_direction_of_pairs(names):
 
 def test_long_ids_are_not_rounded_beside_floats():
     pairs = pd.DataFrame({"u": [2**60 + 1], "v": [0.5]})
-    assert pair_positions(read(nx.DiGraph([(2**60 + 1, 2**60), (2**60, "0.5")])), pairs).tolist() == [[1, 2]]
+    assert pair_positions(
+        read(nx.DiGraph([(2**60 + 1, 2**60), (2**60, "0.5")])), pairs
+    ).tolist() == [[1, 2]]
 
 
-@pytest.mark.parametrize("pairs", [[{"a", "b"}], [{"source": "a", "target": "b"}], [iter("ab")], "pairs.csv"])
+@pytest.mark.parametrize(
+    "pairs", [[{"a", "b"}], [{"source": "a", "target": "b"}], [iter("ab")], "pairs.csv"]
+)
 def test_pairs_must_have_two_ends_in_order(pairs):
     with pytest.raises(ValueError, match="shaped"):
         pair_positions(read(nx.DiGraph([("a", "b")])), pairs)
 
 
 def test_a_tuple_is_one_label_if_the_network_has_it():
-    assert node_mask(read(nx.DiGraph([((0, 0), (0, 1))])), (0, 1)).tolist() == [False, True]
-    assert node_mask(read(nx.DiGraph([(0, 1), (1, 2)])), (0, 1)).tolist() == [True, True, False]
+    assert node_mask(read(nx.DiGraph([((0, 0), (0, 1))])), (0, 1)).tolist() == [
+        False,
+        True,
+    ]
+    assert node_mask(read(nx.DiGraph([(0, 1), (1, 2)])), (0, 1)).tolist() == [
+        True,
+        True,
+        False,
+    ]

@@ -17,7 +17,9 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
-pytestmark = pytest.mark.skipif(not shutil.which("git") or os.name != "posix", reason="needs git and a POSIX system")
+pytestmark = pytest.mark.skipif(
+    not shutil.which("git") or os.name != "posix", reason="needs git and a POSIX system"
+)
 
 
 def run(*command, **options):
@@ -41,7 +43,11 @@ def environment(folder, source):
     venv.create(folder, symlinks=True)
     packages = next(folder.glob("lib/python*/site-packages"))
     for package in needed(PROJECT["dependencies"], {}).values():
-        for top in {file.parts[0] for file in package.files} - {"..", "__pycache__", *os.listdir(packages)}:
+        for top in {file.parts[0] for file in package.files} - {
+            "..",
+            "__pycache__",
+            *os.listdir(packages),
+        }:
             (packages / top).symlink_to(package.locate_file(top))
     run(*PIP, "--python", folder / "bin/python", "install", "--no-compile", source)
     return packages / "dirlink_core"
@@ -49,7 +55,12 @@ def environment(folder, source):
 
 def dirlink(folder, command, cache):
     # A bare environment, so that nothing leads back to the checkout or to downloaded networks.
-    env = {"HOME": str(cache), "XDG_CACHE_HOME": str(cache), "PATH": os.defpath, "PYTHONUTF8": "1"}
+    env = {
+        "HOME": str(cache),
+        "XDG_CACHE_HOME": str(cache),
+        "PATH": os.defpath,
+        "PYTHONUTF8": "1",
+    }
     return run(folder / "bin/dirlink", *command.split(), cwd=folder, env=env)
 
 
@@ -58,10 +69,20 @@ def repository(tmp_path_factory):
     """A repository of the package's files as they are now, committed or not."""
     folder = tmp_path_factory.mktemp("repository")
     for name in ("dirlink_core", "data"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+        )
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
-    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
+    git = (
+        "git",
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.invalid",
+        "-c",
+        "commit.gpgsign=false",
+    )
     for step in ("init", "add .", "commit -m Snapshot"):
         run(*git, *step.split(), cwd=folder)
     return folder
@@ -75,34 +96,57 @@ def wheel(repository, tmp_path_factory):
 
 
 def files(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
-def test_the_wheel_and_an_install_from_git_hold_all_code_and_data(wheel, repository, tmp_path):
-    expected = files(repository / "dirlink_core") | {f"data/{k}": v for k, v in files(repository / "data").items()}
+def test_the_wheel_and_an_install_from_git_hold_all_code_and_data(
+    wheel, repository, tmp_path
+):
+    expected = files(repository / "dirlink_core") | {
+        f"data/{k}": v for k, v in files(repository / "data").items()
+    }
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "wheel")
     installed = environment(tmp_path / "env", f"git+{repository.as_uri()}")
     assert files(installed).keys() == expected.keys()
     assert files(installed) == files(tmp_path / "wheel/dirlink_core") == expected
-    assert "nodes,161\narcs,591\n" in dirlink(tmp_path / "env", "describe serengeti", tmp_path).stdout
+    assert (
+        "nodes,161\narcs,591\n"
+        in dirlink(tmp_path / "env", "describe serengeti", tmp_path).stdout
+    )
 
 
 def test_commands_run_from_a_read_only_install(wheel, tmp_path):
     folder, cache = tmp_path / "env", tmp_path / "cache"
     package = environment(folder, wheel)
-    assert not {"sphinx", "jupyter_book", "pytest", "IPython"} & set(os.listdir(package.parent))
+    assert not {"sphinx", "jupyter_book", "pytest", "IPython"} & set(
+        os.listdir(package.parent)
+    )
     # Permissions do not stop root, but a file in its place keeps anyone from making the cache folder.
     for module in package.rglob("__init__.py"):
         module.with_name("__pycache__").touch()
 
     first, again = (dirlink(folder, "missing serengeti", cache) for _ in range(2))
-    assert first.stdout.startswith("source,target,score\n") and len(first.stdout.splitlines()) == 21
+    assert (
+        first.stdout.startswith("source,target,score\n")
+        and len(first.stdout.splitlines()) == 21
+    )
     assert again.stdout == first.stdout
     assert "Compiling" in first.stderr and "Compiling" not in again.stderr
 
-    dirlink(folder, "reproduce --network celegans --repeats 1 --n-jobs 1 --out results", cache)
-    assert any("celegans" in path.read_text("utf-8") for path in (folder / "results").rglob("*.csv"))
+    dirlink(
+        folder,
+        "reproduce --network celegans --repeats 1 --n-jobs 1 --out results",
+        cache,
+    )
+    assert any(
+        "celegans" in path.read_text("utf-8")
+        for path in (folder / "results").rglob("*.csv")
+    )
 
 
 def test_requirements_pin_what_the_project_declares():
@@ -110,5 +154,7 @@ def test_requirements_pin_what_the_project_declares():
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
     extras = PROJECT["optional-dependencies"]
     assert last == "-e ."
-    for requirement in map(Requirement, PROJECT["dependencies"] + extras["book"] + extras["test"]):
+    for requirement in map(
+        Requirement, PROJECT["dependencies"] + extras["book"] + extras["test"]
+    ):
         assert pins[requirement.name.lower().replace("_", "-")] in requirement.specifier

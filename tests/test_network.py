@@ -7,16 +7,22 @@ from dirlink_core import Network, splits
 
 
 def test_labels_are_sorted_and_every_row_is_counted():
-    net = Network.from_positions(["c", "a", "b"], [(0, 1), (0, 1), (2, 2)], [(2, 0), (0, 2), (1, 0)])
+    net = Network.from_positions(
+        ["c", "a", "b"], [(0, 1), (0, 1), (2, 2)], [(2, 0), (0, 2), (1, 0)]
+    )
     assert net.labels.tolist() == ["a", "b", "c"]
     assert net.to_pandas().to_numpy().tolist() == [["c", "a"]]
     assert net.unoriented.tolist() == [[1, 2]]
-    assert net.summary() == "3 nodes, 1 arc (such as c → a), 1 unoriented link; 1 loop dropped; 3 repeats merged"
+    assert (
+        net.summary()
+        == "3 nodes, 1 arc (such as c → a), 1 unoriented link; 1 loop dropped; 3 repeats merged"
+    )
 
 
 def test_labels_of_mixed_types_have_one_order():
     orders = [
-        Network.from_positions(labels, [(0, 1)]).labels.tolist() for labels in ([7, "7", (1, 2)], [(1, 2), "7", 7])
+        Network.from_positions(labels, [(0, 1)]).labels.tolist()
+        for labels in ([7, "7", (1, 2)], [(1, 2), "7", 7])
     ]
     assert orders[0] == orders[1]
 
@@ -36,7 +42,9 @@ def test_a_network_stays_immutable_through_pickling(random_network):
 
 
 def test_unorienting_forgets_both_arcs_of_a_pair():
-    net = Network.from_positions(range(3), [(0, 1), (1, 0), (1, 2)]).unorient(np.array([(1, 0), (2, 0)]))
+    net = Network.from_positions(range(3), [(0, 1), (1, 0), (1, 2)]).unorient(
+        np.array([(1, 0), (2, 0)])
+    )
     assert (net.arcs.tolist(), net.unoriented.tolist()) == ([[1, 2]], [[0, 1], [0, 2]])
 
 

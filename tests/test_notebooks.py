@@ -12,16 +12,27 @@ every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: pat
 
 
 def cells(path, kind):
-    return [cell for cell in json.loads(path.read_text("utf-8"))["cells"] if cell["cell_type"] == kind]
+    return [
+        cell
+        for cell in json.loads(path.read_text("utf-8"))["cells"]
+        if cell["cell_type"] == kind
+    ]
 
 
 def images(cell):
-    return [out for out in cell["outputs"] if any(kind.startswith("image/") for kind in out.get("data", ()))]
+    return [
+        out
+        for out in cell["outputs"]
+        if any(kind.startswith("image/") for kind in out.get("data", ()))
+    ]
 
 
 def printed(cell):
     outputs = [out for out in cell["outputs"] if out not in images(cell)]
-    return "".join("".join(out.get("text") or out.get("data", {}).get("text/plain", "")) for out in outputs)
+    return "".join(
+        "".join(out.get("text") or out.get("data", {}).get("text/plain", ""))
+        for out in outputs
+    )
 
 
 def figure(cell):
@@ -42,14 +53,20 @@ def test_was_run_cleanly_from_top_to_bottom(path):
         assert out["output_type"] != "error"
         if out.get("name") == "stderr":
             # Reading a file reports what was read; anything else is a warning that someone should heed.
-            assert all(re.search(r"\d nodes?, [\d,]+ arcs?", line) for line in out["text"]), out["text"]
+            assert all(
+                re.search(r"\d nodes?, [\d,]+ arcs?", line) for line in out["text"]
+            ), out["text"]
 
 
 @every_notebook
 def test_nbval_compares_every_output(path):
     for cell in cells(path, "code"):
-        assert not re.search("nbval|raises-exception|PYTEST_VALIDATE", json.dumps(cell), re.IGNORECASE)
-        assert not re.search(r"^\.\.+ +\.\.\.", printed(cell), re.MULTILINE), "pandas has hidden some rows"
+        assert not re.search(
+            "nbval|raises-exception|PYTEST_VALIDATE", json.dumps(cell), re.IGNORECASE
+        )
+        assert not re.search(r"^\.\.+ +\.\.\.", printed(cell), re.MULTILINE), (
+            "pandas has hidden some rows"
+        )
 
 
 @every_notebook
@@ -57,13 +74,24 @@ def test_each_figure_has_a_caption_and_numbers_beside_it(path):
     code = cells(path, "code")
     for i, cell in enumerate(code):
         if images(cell):
-            assert len(images(cell)) == 1 and "image/png" in images(cell)[0]["data"], f"cell {i + 1}"
-            assert figure(cell).get("caption") and figure(cell).get("name"), f"cell {i + 1}"
-            assert any(re.search(r"\d", printed(near)) for near in code[max(i - 1, 0) : i + 2]), figure(cell)["name"]
+            assert len(images(cell)) == 1 and "image/png" in images(cell)[0]["data"], (
+                f"cell {i + 1}"
+            )
+            assert figure(cell).get("caption") and figure(cell).get("name"), (
+                f"cell {i + 1}"
+            )
+            assert any(
+                re.search(r"\d", printed(near)) for near in code[max(i - 1, 0) : i + 2]
+            ), figure(cell)["name"]
 
 
 def test_figure_names_are_unique():
-    names = [figure(cell)["name"] for path in NOTEBOOKS for cell in cells(path, "code") if "name" in figure(cell)]
+    names = [
+        figure(cell)["name"]
+        for path in NOTEBOOKS
+        for cell in cells(path, "code")
+        if "name" in figure(cell)
+    ]
     assert sorted(names) == sorted(set(names))
 
 
@@ -77,4 +105,7 @@ def test_reads_well_in_jupyterlab(path):
 @every_notebook
 def test_names_no_path_of_the_machine_that_ran_it(path):
     text = re.sub(r'"image/png": "[^"]*"', "", path.read_text("utf-8"))
-    assert not re.findall(r"(?<![\w.])/(?:home|Users|root|tmp|work|var)/\S*|site-packages| at 0x[0-9a-f]+", text)
+    assert not re.findall(
+        r"(?<![\w.])/(?:home|Users|root|tmp|work|var)/\S*|site-packages| at 0x[0-9a-f]+",
+        text,
+    )

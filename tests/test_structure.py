@@ -9,7 +9,12 @@ from dirlink_core import structure
 @pytest.mark.parametrize(("seed", "n", "density"), [(0, 14, 0.3), (1, 150, 0.02)])
 def test_describe_equals_networkx(random_network, seed, n, density):
     graph = random_network(seed, n, density).to_networkx()
-    distances = [d for _, row in nx.all_pairs_shortest_path_length(graph) for d in row.values() if d]
+    distances = [
+        d
+        for _, row in nx.all_pairs_shortest_path_length(graph)
+        for d in row.values()
+        if d
+    ]
     assert dl.describe(graph).to_dict() == pytest.approx(
         {
             "nodes": n,
@@ -36,13 +41,19 @@ def test_describe_equals_networkx(random_network, seed, n, density):
     ],
 )
 def test_table_2(dataset, name, expected):
-    assert dl.describe(dataset(name)).drop("mutual_pairs").tolist() == pytest.approx(expected, abs=0.0015)
+    assert dl.describe(dataset(name)).drop("mutual_pairs").tolist() == pytest.approx(
+        expected, abs=0.0015
+    )
 
 
 def test_sampling_is_close_and_announced(monkeypatch, caplog):
     net = dl.datasets.load("polblogs")
     exact = dl.describe(net).to_dict()
-    for name, value in {"EXACT_CLUSTERING_ARCS": 0, "EXACT_DISTANCE_WORK": 0, "SAMPLED_NODES": 800}.items():
+    for name, value in {
+        "EXACT_CLUSTERING_ARCS": 0,
+        "EXACT_DISTANCE_WORK": 0,
+        "SAMPLED_NODES": 800,
+    }.items():
         monkeypatch.setattr(structure, name, value)
     assert dl.describe(net).to_dict() == pytest.approx(exact, rel=0.05)
     assert "clustering is estimated" in caplog.text

@@ -5,7 +5,14 @@ import pytest
 import dirlink_core as dl
 
 WEB = pd.DataFrame(
-    [("grass", "hare"), ("grass", "vole"), ("clover", "hare"), ("hare", "fox"), ("vole", "fox"), ("fox", "flea")],
+    [
+        ("grass", "hare"),
+        ("grass", "vole"),
+        ("clover", "hare"),
+        ("hare", "fox"),
+        ("vole", "fox"),
+        ("fox", "flea"),
+    ],
     columns=["source", "target"],
 )
 
@@ -24,22 +31,40 @@ class Broken:
 
 
 def test_a_hand_example():
-    assert dl.missing_links(WEB, "common_neighbors", 1).to_numpy().tolist() == [["grass", "fox", 2]]
-    assert dl.spurious_links(WEB, "preferential_attachment", 1).to_numpy().tolist() == [["fox", "flea", 1]]
-    assert dl.score(WEB, [("clover", "vole"), ("vole", "clover")], "bifan").tolist() == [1, 0]
-    assert dl.missing_links(WEB, "bifan", None, sources="flea", targets=["fox"])["target"].tolist() == ["fox"]
+    assert dl.missing_links(WEB, "common_neighbors", 1).to_numpy().tolist() == [
+        ["grass", "fox", 2]
+    ]
+    assert dl.spurious_links(WEB, "preferential_attachment", 1).to_numpy().tolist() == [
+        ["fox", "flea", 1]
+    ]
+    assert dl.score(
+        WEB, [("clover", "vole"), ("vole", "clover")], "bifan"
+    ).tolist() == [1, 0]
+    assert dl.missing_links(WEB, "bifan", None, sources="flea", targets=["fox"])[
+        "target"
+    ].tolist() == ["fox"]
 
 
 @pytest.mark.parametrize("method", ["recursive", "common_neighbors", "auto"])
 def test_orient_answers_each_pair_in_order(method):
-    table = dl.orient(WEB, [("fox", "grass"), ("clover", "fox"), ("grass", "fox")], method)
-    assert table.iloc[:, :2].to_numpy().tolist() == [["grass", "fox"], ["clover", "fox"], ["grass", "fox"]]
+    table = dl.orient(
+        WEB, [("fox", "grass"), ("clover", "fox"), ("grass", "fox")], method
+    )
+    assert table.iloc[:, :2].to_numpy().tolist() == [
+        ["grass", "fox"],
+        ["clover", "fox"],
+        ["grass", "fox"],
+    ]
     assert table["confidence"].isna().all() == (method != "auto")
 
 
 def test_orient_does_not_peek_at_an_arc_that_it_is_asked_about():
-    flipped = pd.concat([WEB[:-1], pd.DataFrame({"source": ["flea"], "target": ["fox"]})])
-    pd.testing.assert_frame_equal(dl.orient(WEB, [("fox", "flea")]), dl.orient(flipped, [("fox", "flea")]))
+    flipped = pd.concat(
+        [WEB[:-1], pd.DataFrame({"source": ["flea"], "target": ["fox"]})]
+    )
+    pd.testing.assert_frame_equal(
+        dl.orient(WEB, [("fox", "flea")]), dl.orient(flipped, [("fox", "flea")])
+    )
 
 
 def test_orient_takes_the_networks_own_unoriented_links():
@@ -49,15 +74,25 @@ def test_orient_takes_the_networks_own_unoriented_links():
 
 def test_a_users_ranking_works_everywhere():
     assert dl.rank(WEB, Alphabetical())["node"].is_monotonic_increasing
-    assert dl.feedback_arcs(WEB, Alphabetical())["target"].tolist() == ["hare", "hare", "vole"]
-    assert dl.orient(WEB, [("flea", "vole")], Alphabetical())["target"].tolist() == ["flea"]
+    assert dl.feedback_arcs(WEB, Alphabetical())["target"].tolist() == [
+        "hare",
+        "hare",
+        "vole",
+    ]
+    assert dl.orient(WEB, [("flea", "vole")], Alphabetical())["target"].tolist() == [
+        "flea"
+    ]
     assert dl.global_conformity(WEB, Alphabetical()) == 0.5
 
 
-@pytest.mark.parametrize("task", [dl.missing_links, dl.spurious_links, dl.rank, dl.feedback_arcs])
+@pytest.mark.parametrize(
+    "task", [dl.missing_links, dl.spurious_links, dl.rank, dl.feedback_arcs]
+)
 def test_row_order_changes_nothing(random_network, task):
     table = "node " + random_network(0, n=25).to_pandas().astype(str)
-    pd.testing.assert_frame_equal(task(table), task(table.sample(frac=1, random_state=0)))
+    pd.testing.assert_frame_equal(
+        task(table), task(table.sample(frac=1, random_state=0))
+    )
 
 
 def test_explain_lists_what_the_indices_count(random_network):
@@ -65,10 +100,18 @@ def test_explain_lists_what_the_indices_count(random_network):
     graph = net.to_networkx()
     for i, j in np.random.default_rng(0).permutation(np.argwhere(1 - np.eye(14)))[:40]:
         table = dl.explain(net, i, j)
-        counts = [(table["kind"] == kind).sum() for kind in ("transit", "bifan", "reverse")]
-        assert counts == [*(dl.score(net, [(i, j)], m)[0] for m in ("common_neighbors", "bifan")), graph.has_edge(j, i)]
+        counts = [
+            (table["kind"] == kind).sum() for kind in ("transit", "bifan", "reverse")
+        ]
+        assert counts == [
+            *(dl.score(net, [(i, j)], m)[0] for m in ("common_neighbors", "bifan")),
+            graph.has_edge(j, i),
+        ]
         for row in table[table["kind"] == "bifan"].itertuples():
-            assert all(graph.has_edge(*arc) for arc in [(i, row.via), (row.peer, row.via), (row.peer, j)])
+            assert all(
+                graph.has_edge(*arc)
+                for arc in [(i, row.via), (row.peer, row.via), (row.peer, j)]
+            )
 
 
 def test_empty_requests_get_empty_answers():
@@ -88,7 +131,10 @@ def test_empty_requests_get_empty_answers():
         (lambda: dl.missing_links(WEB, sources=["wolf"]), "no node 'wolf'"),
         (lambda: dl.rank(WEB, "bifan"), "not a ranking"),
         (lambda: dl.rank(np.eye(3)), "no arcs"),
-        (lambda: dl.rank(dl.Network.from_positions(range(2), [], [(0, 1)])), "mutual=True"),
+        (
+            lambda: dl.rank(dl.Network.from_positions(range(2), [], [(0, 1)])),
+            "mutual=True",
+        ),
         (lambda: dl.score(WEB, ["fox", "hare"]), r"shaped \(m, 2\)"),
         (lambda: dl.score(WEB, [("fox", "fox")]), "both ends"),
         (lambda: dl.orient(WEB), "no unoriented links"),

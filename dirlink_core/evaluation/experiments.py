@@ -19,7 +19,11 @@ from ..predictors.base import fit
 from ..predictors.block_model import BlockModel
 from . import metrics
 
-SPLITS = {"missing": splits.hide_arcs, "spurious": splits.add_arcs, "direction": splits.hide_directions}
+SPLITS = {
+    "missing": splits.hide_arcs,
+    "spurious": splits.add_arcs,
+    "direction": splits.hide_directions,
+}
 
 
 def evaluate(
@@ -61,19 +65,34 @@ def evaluate(
     whole_number("repeats", repeats, 1)
     whole_number("seed", seed, 0)
     if n_jobs == 0:
-        raise ValueError("n_jobs cannot be 0; give a number of workers, or -1 for one on each core.")
-    runs = [(fraction, repeat) for fraction in dict.fromkeys(fractions) for repeat in range(repeats)]
+        raise ValueError(
+            "n_jobs cannot be 0; give a number of workers, or -1 for one on each core."
+        )
+    runs = [
+        (fraction, repeat)
+        for fraction in dict.fromkeys(fractions)
+        for repeat in range(repeats)
+    ]
     workers = n_jobs if len(runs) > 1 else 1
-    jobs = (delayed(_run)(net, task, chosen, *run, seed, alone=workers == n_jobs) for run in runs)
+    jobs = (
+        delayed(_run)(net, task, chosen, *run, seed, alone=workers == n_jobs)
+        for run in runs
+    )
     results = Parallel(workers, return_as="generator")(jobs)
     # disable=None draws the bar on a terminal only.
-    by_run = list(tqdm(results, total=len(runs), unit="split", leave=False, disable=None))
-    table = pd.DataFrame([row for by_method in zip(*by_run, strict=True) for row in by_method])
+    by_run = list(
+        tqdm(results, total=len(runs), unit="split", leave=False, disable=None)
+    )
+    table = pd.DataFrame(
+        [row for by_method in zip(*by_run, strict=True) for row in by_method]
+    )
     if "auc_se" in table:
         table["auc_se"] = table["auc_se"].fillna(0.0)
         note = f"Where auc_se is above 0, the AUC is sampled from {metrics.SAMPLE:,} non-arcs"
         if net.n_nodes > metrics.MOST_SOURCES:
-            note += f", and the precision from {metrics.SAMPLED_SOURCES:,} random sources"
+            note += (
+                f", and the precision from {metrics.SAMPLED_SOURCES:,} random sources"
+            )
         logging.getLogger("dirlink").warning(f"{note}.")
     return table
 
@@ -89,10 +108,21 @@ def summarize(results: pd.DataFrame) -> pd.DataFrame:
     groups = results.groupby(["method", "fraction"], sort=False)
     table = groups.size().to_frame("repeats")
     for name in measures:
-        mean, margin = groups[name].mean(), groups[name].sem() * stdtrit(table["repeats"] - 1, 0.975)
-        table[name], table[f"{name}_low"], table[f"{name}_high"] = mean, mean - margin, mean + margin
-        table[[f"{name}_low", f"{name}_high"]] = table[[f"{name}_low", f"{name}_high"]].clip(0, 1)
-    table = table.reset_index().sort_values(["fraction", measures[0]], ascending=[True, False])
+        mean, margin = (
+            groups[name].mean(),
+            groups[name].sem() * stdtrit(table["repeats"] - 1, 0.975),
+        )
+        table[name], table[f"{name}_low"], table[f"{name}_high"] = (
+            mean,
+            mean - margin,
+            mean + margin,
+        )
+        table[[f"{name}_low", f"{name}_high"]] = table[
+            [f"{name}_low", f"{name}_high"]
+        ].clip(0, 1)
+    table = table.reset_index().sort_values(
+        ["fraction", measures[0]], ascending=[True, False]
+    )
     return table.reset_index(drop=True)
 
 
@@ -105,18 +135,37 @@ def _default_methods(net: Network, task: str) -> list[str]:
 def _by_name(methods: Any, task: str) -> dict[str, Any]:
     find = named.orienter if task == "direction" else named.predictor
     if not isinstance(methods, Mapping):
-        given, methods = [methods] if isinstance(methods, str) or not np.iterable(methods) else methods, {}
+        given, methods = (
+            [methods]
+            if isinstance(methods, str) or not np.iterable(methods)
+            else methods,
+            {},
+        )
         for method in given:
-            name = str(method) if isinstance(method, str) or is_dataclass(method) else type(method).__name__
+            name = (
+                str(method)
+                if isinstance(method, str) or is_dataclass(method)
+                else type(method).__name__
+            )
             if methods.setdefault(name, method) != method:
-                raise ValueError(f"Two methods are called {name}; pass a dict from names to methods.")
+                raise ValueError(
+                    f"Two methods are called {name}; pass a dict from names to methods."
+                )
     if not methods:
-        raise ValueError("There are no methods to evaluate; name at least one, or leave methods out.")
+        raise ValueError(
+            "There are no methods to evaluate; name at least one, or leave methods out."
+        )
     return {name: find(method) for name, method in methods.items()}
 
 
 def _run(
-    net: Network, task: str, methods: dict[str, Any], fraction: float, repeat: int, seed: int, alone: bool
+    net: Network,
+    task: str,
+    methods: dict[str, Any],
+    fraction: float,
+    repeat: int,
+    seed: int,
+    alone: bool,
 ) -> list[dict[str, Any]]:
     """One split, with a row for each method."""
     rng = np.random.default_rng([seed, round(fraction * 10**9), repeat])
@@ -131,4 +180,12 @@ def _run(
         return metrics.missing_metrics(fit(method, seen, seed), changed, net, seed + 1)
 
     with one_thread() if alone else nullcontext():
-        return [{"method": name, "fraction": fraction, "repeat": repeat, **measure(methods[name])} for name in methods]
+        return [
+            {
+                "method": name,
+                "fraction": fraction,
+                "repeat": repeat,
+                **measure(methods[name]),
+            }
+            for name in methods
+        ]

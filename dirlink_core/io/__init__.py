@@ -45,17 +45,35 @@ def read(
     >>> read(pd.DataFrame({"to": ["hare", "fox"], "from": ["grass", "hare"]}))
     <Network: 3 nodes, 2 arcs (such as grass → hare); 0 loops dropped; 0 repeats merged; columns from → to>
     """
-    net = parse(path, source, target, header=header, encoding=encoding, mutual=mutual, format=format, sheet=sheet)
+    net = parse(
+        path,
+        source,
+        target,
+        header=header,
+        encoding=encoding,
+        mutual=mutual,
+        format=format,
+        sheet=sheet,
+    )
     if isinstance(path, str | os.PathLike):
         logging.getLogger("dirlink").warning("%s: %s", Path(path).name, net.summary())
     return net
 
 
-def parse(path: Any, source: Column = None, target: Column = None, *, mutual: bool = False, **options: Any) -> Network:
+def parse(
+    path: Any,
+    source: Column = None,
+    target: Column = None,
+    *,
+    mutual: bool = False,
+    **options: Any,
+) -> Network:
     """``read`` without the line on stderr."""
     given = Options(source, target, **options)
     if given.format not in (None, *FORMATS):
-        raise ValueError(f"There is no format {given.format!r}; choose from {', '.join(FORMATS)}.")
+        raise ValueError(
+            f"There is no format {given.format!r}; choose from {', '.join(FORMATS)}."
+        )
     reader = read_file if isinstance(path, str | os.PathLike) else read_object
     return reader(path, given).network(mutual)
 
@@ -66,7 +84,12 @@ def as_network(x: Any) -> Network:
 
 
 def read_pairs(
-    path: Any, source: Column = None, target: Column = None, *, header: bool | None = None, encoding: str = "utf-8"
+    path: Any,
+    source: Column = None,
+    target: Column = None,
+    *,
+    header: bool | None = None,
+    encoding: str = "utf-8",
 ) -> np.ndarray:
     """The rows of an edge list as (m, 2) labels, in file order, with loops and repeats kept."""
     links = read_file(path, Options(source, target, header, encoding, format="edges"))

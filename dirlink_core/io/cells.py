@@ -61,7 +61,9 @@ def read_block(file: TextIO) -> str:
 def guess_delimiter(lines: list[str]) -> str:
     """The mark that splits most of these lines; failing that, runs of spaces and tabs."""
     # Quoted text, and the attributes that networkx writes after an arc, may hold any mark.
-    lines = [re.sub(r'"(?:[^"]|"")*"|(?<=\s)\{.*\}$', "_", line.strip()) for line in lines]
+    lines = [
+        re.sub(r'"(?:[^"]|"")*"|(?<=\s)\{.*\}$', "_", line.strip()) for line in lines
+    ]
     spaced = {
         ",": rf"[^\s,]+\s+[^\s,]+(?:\s+{NUMBER})+",  # decimal commas
         "\t": rf"\d+ +\d+(?:\s+{NUMBER})*",  # a space between the ends, and a tab before the weight
@@ -69,8 +71,12 @@ def guess_delimiter(lines: list[str]) -> str:
     merits = {}
     for mark in "\t;,|":
         split = [line for line in lines if mark in line]
-        if 2 * len(split) >= len(lines) > 0 and not all(re.fullmatch(spaced.get(mark, ""), line) for line in split):
-            sources, targets = ({line.split(mark)[j].strip() for line in split} for j in (0, 1))
+        if 2 * len(split) >= len(lines) > 0 and not all(
+            re.fullmatch(spaced.get(mark, ""), line) for line in split
+        ):
+            sources, targets = (
+                {line.split(mark)[j].strip() for line in split} for j in (0, 1)
+            )
             regular = max(Counter(line.count(mark) for line in split).values())
             merits[mark] = (bool(sources & targets - {"_", ""}), regular)
     return max(merits, key=merits.__getitem__, default=SPACES)
@@ -94,24 +100,43 @@ def split(text: str, file: TextIO, delimiter: str) -> Iterator[Rows]:
         pieces, done = [], 0
         for cell in quoted.finditer(text):
             if not cell["closed"]:
-                if cell.end() == len(text) and len(cell[0]) < BLOCK and (more := read_block(file)):
+                if (
+                    cell.end() == len(text)
+                    and len(cell[0]) < BLOCK
+                    and (more := read_block(file))
+                ):
                     text += more
                     break
                 line += len(re.findall(r"\r\n?|\n", text[: cell.start()]))
-                raise ValueError(f"line {line:,} opens a quote that is not closed; it is cut off, or needs mending.")
+                raise ValueError(
+                    f"line {line:,} opens a quote that is not closed; it is cut off, or needs mending."
+                )
             pieces += [text[done : cell.start()], cell[0].rstrip().translate(masks)]
             done = cell.start() + len(cell[0].rstrip())
         else:
             text = "".join([*pieces, text[done:]])
-            text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+            text = (
+                text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+            )
             lines = pc.split_pattern(pa.array([text[:-1]]), "\n").flatten()
-            spans = 1 + pc.count_substring(lines, MASKS["\n"]).to_numpy() if pieces else np.ones(len(lines), np.int32)
+            spans = (
+                1 + pc.count_substring(lines, MASKS["\n"]).to_numpy()
+                if pieces
+                else np.ones(len(lines), np.int32)
+            )
             numbers = line + spans.cumsum(dtype=np.int32) - spans
             filled = pc.not_equal(pc.ascii_ltrim(lines, delimiter + SPACES + '"'), "")
             if filled.false_count:
-                lines, numbers = lines.filter(filled), numbers[filled.to_numpy(zero_copy_only=False)]
+                lines, numbers = (
+                    lines.filter(filled),
+                    numbers[filled.to_numpy(zero_copy_only=False)],
+                )
             if delimiter == SPACES:
-                yield Rows(pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines)), numbers, ended)
+                yield Rows(
+                    pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines)),
+                    numbers,
+                    ended,
+                )
             else:
                 yield Rows(pc.split_pattern(lines, delimiter), numbers, ended)
             text, line = read_block(file), line + int(spans.sum())
@@ -124,7 +149,10 @@ def encode(chunks: Iterable[pa.Array]) -> tuple[np.ndarray, pa.Array]:
     into bins, each with a small table of its own; and batches bound the text that is in memory.
     """
     found, chunks = [pa.array([], pa.string())] * BINS, iter(chunks)
-    all_bins, all_codes = bytearray(), bytearray()  # These grow in place, where joining arrays would copy.
+    all_bins, all_codes = (
+        bytearray(),
+        bytearray(),
+    )  # These grow in place, where joining arrays would copy.
     while batch := list(islice(chunks, BATCH)):
         cells = pa.concat_arrays(batch)
         batch.clear()
@@ -132,14 +160,18 @@ def encode(chunks: Iterable[pa.Array]) -> tuple[np.ndarray, pa.Array]:
         dealt = np.split(bins.argsort(kind="stable"), np.bincount(bins).cumsum())
         for b, places in ((b, places) for b, places in enumerate(dealt) if len(places)):
             # The values found so far come first, and so keep their codes.
-            encoded = pa.concat_arrays([found[b], cells.take(places)]).dictionary_encode()
+            encoded = pa.concat_arrays(
+                [found[b], cells.take(places)]
+            ).dictionary_encode()
             codes[places] = encoded.indices[len(found[b]) :].to_numpy()
             found[b] = encoded.dictionary
         all_bins += bins.data
         all_codes += codes.data
         del cells, dealt
     raw, codes = pa.concat_arrays(found), np.frombuffer(all_codes, np.int32)
-    codes += np.cumsum([0, *map(len, found)], dtype=np.int32)[np.frombuffer(all_bins, np.uint8)]
+    codes += np.cumsum([0, *map(len, found)], dtype=np.int32)[
+        np.frombuffer(all_bins, np.uint8)
+    ]
     cells = clean(raw)
     if cells.equals(raw):
         return codes, cells
@@ -158,10 +190,15 @@ def _checksums(cells: pa.Array) -> np.ndarray:
 def clean(cells: pa.Array) -> pa.Array:
     """Cells without their quotes, masks and surrounding spaces."""
     cells = pc.utf8_trim_whitespace(cells)
-    if not pc.starts_with(cells, '"').true_count and not pc.match_substring(cells, "\0").true_count:
+    if (
+        not pc.starts_with(cells, '"').true_count
+        and not pc.match_substring(cells, "\0").true_count
+    ):
         return cells
     inner = pc.replace_substring(pc.utf8_slice_codeunits(cells, 1, -1), '""', '"')
-    cells = pc.if_else(pc.match_substring_regex(cells, '^"(?:[^"]|"")*"$'), inner, cells)
+    cells = pc.if_else(
+        pc.match_substring_regex(cells, '^"(?:[^"]|"")*"$'), inner, cells
+    )
     if pc.match_substring(cells, "\0").true_count:
         for char, mask in MASKS.items():
             cells = pc.replace_substring(cells, mask, char)

@@ -40,11 +40,17 @@ class Options:
     @property
     def names(self) -> set[str]:
         """The column names that were asked for, as against positions."""
-        return {x.strip().casefold() for x in (self.source, self.target) if isinstance(x, str) and not x.isdecimal()}
+        return {
+            x.strip().casefold()
+            for x in (self.source, self.target)
+            if isinstance(x, str) and not x.isdecimal()
+        }
 
     def refuse_columns(self, what: str) -> None:
         if self.has_columns:
-            raise ValueError(f"source= and target= choose columns of an edge list, and this is {what}; leave them out.")
+            raise ValueError(
+                f"source= and target= choose columns of an edge list, and this is {what}; leave them out."
+            )
 
 
 @dataclass
@@ -62,11 +68,18 @@ class Links:
             kinds = np.broadcast_to(self.kinds, len(arcs))
             unknown = (kinds == UNDIRECTED) & (not mutual)
             both_ways = (kinds != ARC) & ~unknown & (arcs[:, 0] != arcs[:, 1])
-            arcs, unoriented = np.r_[arcs[~unknown], arcs[both_ways, ::-1]], arcs[unknown]
+            arcs, unoriented = (
+                np.r_[arcs[~unknown], arcs[both_ways, ::-1]],
+                arcs[unknown],
+            )
             if mutual:
-                notes.append(f"{counted(np.sum(kinds == UNDIRECTED), 'undirected link')} read as mutual")
+                notes.append(
+                    f"{counted(np.sum(kinds == UNDIRECTED), 'undirected link')} read as mutual"
+                )
             elif not len(arcs):
-                notes.append("no link has a direction (mutual=True reads each as two arcs)")
+                notes.append(
+                    "no link has a direction (mutual=True reads each as two arcs)"
+                )
         return Network.from_positions(self.labels, arcs, unoriented, notes)
 
 
@@ -76,16 +89,26 @@ def choose(names: Sequence, wanted: Column, what: str) -> int:
     if wanted is None:
         if len(names) == 1:
             return 0
-        raise ValueError(f"it holds {counted(len(names), what)} ({listed}); choose one with sheet=.")
+        raise ValueError(
+            f"it holds {counted(len(names), what)} ({listed}); choose one with sheet=."
+        )
     exact = [i for i, name in enumerate(names) if name == wanted]
-    alike = [i for i, name in enumerate(names) if str(name).casefold() == str(wanted).strip().casefold()]
+    alike = [
+        i
+        for i, name in enumerate(names)
+        if str(name).casefold() == str(wanted).strip().casefold()
+    ]
     if found := exact or (alike if isinstance(wanted, str) else []):
         if len(found) > 1:
-            raise ValueError(f"{counted(len(found), what)} are named {wanted!r}; give a position, counted from 0.")
+            raise ValueError(
+                f"{counted(len(found), what)} are named {wanted!r}; give a position, counted from 0."
+            )
         return found[0]
     if str(wanted).isdecimal() and int(wanted) < len(names):
         return int(wanted)
-    raise ValueError(f"there is no {what} {wanted!r}; give one of {listed}, or its position, counted from 0.")
+    raise ValueError(
+        f"there is no {what} {wanted!r}; give one of {listed}, or its position, counted from 0."
+    )
 
 
 def stops_short(widths: Any) -> bool:
@@ -96,5 +119,7 @@ def stops_short(widths: Any) -> bool:
 def numbered(n: int, first: int = 1) -> list[str]:
     """Labels for nodes that a file only counts."""
     if n > MAX_DECLARED_NODES:
-        raise ValueError(f"it declares {n:,} nodes, and the limit is {MAX_DECLARED_NODES:,}; use an edge list.")
+        raise ValueError(
+            f"it declares {n:,} nodes, and the limit is {MAX_DECLARED_NODES:,}; use an edge list."
+        )
     return [str(i) for i in range(first, first + n)]

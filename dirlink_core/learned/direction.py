@@ -13,10 +13,16 @@ from .signals import evidence
 
 FEWEST_ARCS = 40  # one-way arcs; with fewer, SpringRank answers alone
 USUAL_SLOPE = 2.0  # log odds per unit of SpringRank, before any evidence
-STRICTNESS = (2_500, 8_000, 25_000)  # weight decay × examples; held-out arcs choose among these
+STRICTNESS = (
+    2_500,
+    8_000,
+    25_000,
+)  # weight decay × examples; held-out arcs choose among these
 
 
-def log_odds(net: Network, pairs: np.ndarray, signals: list[str], seed: int) -> np.ndarray:
+def log_odds(
+    net: Network, pairs: np.ndarray, signals: list[str], seed: int
+) -> np.ndarray:
     """The log odds that each pair points from its first end to its second."""
     one_way = net.arcs[net.one_way]
     if len(one_way) < FEWEST_ARCS:
@@ -26,22 +32,40 @@ def log_odds(net: Network, pairs: np.ndarray, signals: list[str], seed: int) -> 
 
     def examples(lesson: np.ndarray) -> tuple[np.ndarray, ...]:
         seen, arcs = net.unorient(one_way[fold == fold[lesson[0]]]), one_way[lesson]
-        return _both_orders(evidence(seen, signals, seed), arcs), _climbs(seen, arcs), fold[lesson]
+        return (
+            _both_orders(evidence(seen, signals, seed), arcs),
+            _climbs(seen, arcs),
+            fold[lesson],
+        )
 
-    def train(strictness: float, rng: np.random.Generator) -> tuple[float, float, Committee]:
+    def train(
+        strictness: float, rng: np.random.Generator
+    ) -> tuple[float, float, Committee]:
         steps = int(np.clip(8 * len(climbs) ** 0.5, 200, 2500))
         decay = 0.05 + strictness / len(climbs)
-        committee = Committee(features, np.ones(len(climbs)), slope * climbs, taught_in, decay, steps, rng)
-        return *_calibrate(slope * climbs + committee.log_odds(features, taught_in), 1), committee
+        committee = Committee(
+            features, np.ones(len(climbs)), slope * climbs, taught_in, decay, steps, rng
+        )
+        return *_calibrate(
+            slope * climbs + committee.log_odds(features, taught_in), 1
+        ), committee
 
     with plain_blas():
-        features, climbs, taught_in = (np.concatenate(p) for p in zip(*each_fold(net, examples, lessons), strict=True))
+        features, climbs, taught_in = (
+            np.concatenate(p)
+            for p in zip(*each_fold(net, examples, lessons), strict=True)
+        )
         # Half of the slope that SpringRank would get alone, which leaves room for the other signals.
         slope = _calibrate(climbs, USUAL_SLOPE)[1] / 2
-        trials = in_threads(lambda job: train(*job), zip(STRICTNESS, rng.spawn(len(STRICTNESS)), strict=True))
+        trials = in_threads(
+            lambda job: train(*job),
+            zip(STRICTNESS, rng.spawn(len(STRICTNESS)), strict=True),
+        )
         _, scale, committee = min(trials, key=lambda trial: trial[0])
         describe = evidence(net, signals, seed)
-        correction = in_blocks(lambda part: committee.log_odds(_both_orders(describe, part)), pairs)
+        correction = in_blocks(
+            lambda part: committee.log_odds(_both_orders(describe, part)), pairs
+        )
     return (scale * (slope * _climbs(net, pairs) + correction)).round(7)
 
 
@@ -50,7 +74,9 @@ def _climbs(net: Network, pairs: np.ndarray) -> np.ndarray:
     return height[pairs[:, 1]] - height[pairs[:, 0]]
 
 
-def _both_orders(describe: Callable[[np.ndarray], np.ndarray], pairs: np.ndarray) -> np.ndarray:
+def _both_orders(
+    describe: Callable[[np.ndarray], np.ndarray], pairs: np.ndarray
+) -> np.ndarray:
     return np.stack(np.split(describe(np.r_[pairs, pairs[:, ::-1]]), 2), axis=1)
 
 

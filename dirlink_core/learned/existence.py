@@ -22,7 +22,13 @@ DOUBTED, SECOND_OPINION_ARCS = 0.08, 150_000
 class Existence(Scorer):
     """Scores a non-arc from the whole network, and an arc with its fold hidden, by a member that never saw it."""
 
-    def __init__(self, net: Network, signals: list[str], seed: int, observed: Network | None = None) -> None:
+    def __init__(
+        self,
+        net: Network,
+        signals: list[str],
+        seed: int,
+        observed: Network | None = None,
+    ) -> None:
         super().__init__(net)
         self.signals, self.seed = signals, seed
         self.observed = observed or net  # none of its arcs serves as a non-arc
@@ -32,19 +38,34 @@ class Existence(Scorer):
         with plain_blas():
             jobs = zip(lessons, rng.spawn(len(lessons)), strict=True)
             examples = each_fold(net, lambda job: self._examples(*job), jobs)
-            features, labels, offsets, fold = (np.concatenate(part) for part in zip(*examples, strict=True))
+            features, labels, offsets, fold = (
+                np.concatenate(part) for part in zip(*examples, strict=True)
+            )
             del examples
             taught = np.concatenate(lessons)
-            self.typical, steps = np.median(offsets), int(np.clip(25 * len(taught) ** 0.5, 600, 5000))
-            self.committee = Committee(
-                features[:, None], labels, offsets - self.typical, fold, 0.05 + 700 / len(taught), steps, rng
+            self.typical, steps = (
+                np.median(offsets),
+                int(np.clip(25 * len(taught) ** 0.5, 600, 5000)),
             )
-            self.arc_odds[taught] = self.committee.log_odds(features[labels], fold[labels])
+            self.committee = Committee(
+                features[:, None],
+                labels,
+                offsets - self.typical,
+                fold,
+                0.05 + 700 / len(taught),
+                steps,
+                rng,
+            )
+            self.arc_odds[taught] = self.committee.log_odds(
+                features[labels], fold[labels]
+            )
 
     def _without(self, fold: int) -> Network:
         return self.net.with_arcs(self.net.arcs[self.fold != fold])
 
-    def _examples(self, lesson: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    def _examples(
+        self, lesson: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, ...]:
         """Some of a fold's arcs and several times as many non-arcs, as they look without the fold.
 
         Uniform non-arcs are nearly all easy, and teach nothing about the top of a list. So half are drawn
@@ -54,8 +75,13 @@ class Existence(Scorer):
         seen = self._without(fold)
         n, m, walks = seen.n_nodes, seen.n_arcs, _walks(seen)
         uniform, hard, turned = 5 * size, 3 * size // 2, size // 2
-        drawn = [rng.integers(n, size=(uniform, 2)), rng.choice(seen.arcs, turned)[:, ::-1]]
-        drawn += [np.c_[rng.choice(seen.arcs[:, 0], hard), rng.choice(seen.arcs[:, 1], hard)]]
+        drawn = [
+            rng.integers(n, size=(uniform, 2)),
+            rng.choice(seen.arcs, turned)[:, ::-1],
+        ]
+        drawn += [
+            np.c_[rng.choice(seen.arcs[:, 0], hard), rng.choice(seen.arcs[:, 1], hard)]
+        ]
         false = np.concatenate(drawn + [walk.draw(hard, rng) for walk in walks])
         pairs = np.r_[self.net.arcs[lesson], false[self.observed.is_non_arc(false)]]
         expected_draws = (
@@ -66,7 +92,12 @@ class Existence(Scorer):
         )
         offsets = np.log(size / (m * MISSING / (1 - MISSING)) / expected_draws)
         features = evidence(seen, self.signals, self.seed)(pairs)
-        return np.ascontiguousarray(features), np.arange(len(pairs)) < size, offsets, np.full(len(pairs), fold)
+        return (
+            np.ascontiguousarray(features),
+            np.arange(len(pairs)) < size,
+            offsets,
+            np.full(len(pairs), fold),
+        )
 
     @cached_property
     def _evidence(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -76,36 +107,60 @@ class Existence(Scorer):
         """Score arcs of one fold that were not among the examples."""
         describe = evidence(self._without(self.fold[arcs[0]]), self.signals, self.seed)
         self.arc_odds[arcs] = in_blocks(
-            lambda part: self.committee.log_odds(describe(self.net.arcs[part]), self.fold[part]), arcs
+            lambda part: self.committee.log_odds(
+                describe(self.net.arcs[part]), self.fold[part]
+            ),
+            arcs,
         )
 
     def _held_out(self, pairs: np.ndarray) -> np.ndarray:
         """Log odds for arcs and non-arcs alike, each from a network that lacks it."""
         is_arc, log_odds = self.net.has_arc(pairs), np.empty(len(pairs))
         if is_arc.any():
-            arcs = np.searchsorted(self.net.keys(self.net.arcs), self.net.keys(pairs[is_arc]))
+            arcs = np.searchsorted(
+                self.net.keys(self.net.arcs), self.net.keys(pairs[is_arc])
+            )
             new = arcs[np.isnan(self.arc_odds[arcs])]
-            each_fold(self.net, self._judge_arcs, [new[self.fold[new] == fold] for fold in np.unique(self.fold[new])])
+            each_fold(
+                self.net,
+                self._judge_arcs,
+                [new[self.fold[new] == fold] for fold in np.unique(self.fold[new])],
+            )
             log_odds[is_arc] = self.arc_odds[arcs]
         others = np.flatnonzero(~is_arc)
         if len(others):
-            describe, others = self._evidence, others[np.argsort(pairs[others, 0], kind="stable")]
-            log_odds[others] = in_blocks(lambda part: self.committee.log_odds(describe(pairs[part])), others)
+            describe, others = (
+                self._evidence,
+                others[np.argsort(pairs[others, 0], kind="stable")],
+            )
+            log_odds[others] = in_blocks(
+                lambda part: self.committee.log_odds(describe(pairs[part])), others
+            )
         return log_odds - self.typical
 
     @cached_property
     def _second_opinion(self) -> "Existence":
         """False arcs lend one another support, so learn again without the least believable ones."""
-        trusted = np.argsort(self._held_out(self.net.arcs), kind="stable")[int(DOUBTED * self.net.n_arcs) :]
+        trusted = np.argsort(self._held_out(self.net.arcs), kind="stable")[
+            int(DOUBTED * self.net.n_arcs) :
+        ]
         # The costly signals reach their limits sooner here, or this would double the longest runs.
-        signals = [name for name in self.signals if 1.5 * self.net.n_nodes <= SIGNALS[name].most_nodes] or self.signals
-        return Existence(self.net.with_arcs(self.net.arcs[trusted]), signals, self.seed, self.net)
+        signals = [
+            name
+            for name in self.signals
+            if 1.5 * self.net.n_nodes <= SIGNALS[name].most_nodes
+        ] or self.signals
+        return Existence(
+            self.net.with_arcs(self.net.arcs[trusted]), signals, self.seed, self.net
+        )
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         with plain_blas():
             log_odds, is_arc = self._held_out(pairs), self.net.has_arc(pairs)
             if is_arc.any() and self.net.n_arcs <= SECOND_OPINION_ARCS:
-                log_odds[is_arc] = (log_odds[is_arc] + self._second_opinion._held_out(pairs[is_arc])) / 2
+                log_odds[is_arc] = (
+                    log_odds[is_arc] + self._second_opinion._held_out(pairs[is_arc])
+                ) / 2
         # The non-arcs that taught the committee include the missing arcs, so its odds are already the
         # probability; they only need bending to stay below one. Rounding hides the last bit of a matrix
         # product, which depends on what else is in the batch.
@@ -114,7 +169,11 @@ class Existence(Scorer):
     def scouts(self, n_pairs: int) -> list[Scorer]:
         if n_pairs <= ALL_PAIRS:
             return []
-        counts = [Walk(self.net, "><>", split=False), Walk(self.net, ">>"), PreferentialAttachment(self.net)]
+        counts = [
+            Walk(self.net, "><>", split=False),
+            Walk(self.net, ">>"),
+            PreferentialAttachment(self.net),
+        ]
         return [*_walks(self.net), *counts, _Reversed(self.net)]
 
 
@@ -128,12 +187,17 @@ class _Reversed(Scorer):
     def __init__(self, net: Network) -> None:
         super().__init__(net)
         self.incoming, mutual = net.adjacency.T.tocsr(), net.mutual_degree + 0.1
-        self.returning, self.returned = mutual / (net.in_degree + 1), mutual / (net.out_degree + 1)
+        self.returning, self.returned = (
+            mutual / (net.in_degree + 1),
+            mutual / (net.out_degree + 1),
+        )
 
     def work(self, rows: np.ndarray, n_targets: int) -> float:
         return self.net.n_arcs
 
-    def scan(self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int) -> Iterator[Scored]:
+    def scan(
+        self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
+    ) -> Iterator[Scored]:
         row, target = self.incoming[rows].nonzero()
         pairs = np.c_[rows[row], target].astype(np.int32)
         pairs = pairs[allowed[target] & self.net.is_non_arc(pairs)]

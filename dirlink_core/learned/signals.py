@@ -20,7 +20,14 @@ Columns = Callable[[np.ndarray, np.ndarray], list[np.ndarray]]
 def degrees(net: Network, seed: int) -> Columns:
     """Both ends' degrees, and the shares of their arcs that are returned."""
     k_out, k_in, mutual = net.out_degree, net.in_degree, net.mutual_degree + 0.5
-    return _of_ends(np.log1p(k_out), np.log1p(k_in), mutual / (k_out + 1), mutual / (k_in + 1), k_out == 0, k_in == 0)
+    return _of_ends(
+        np.log1p(k_out),
+        np.log1p(k_in),
+        mutual / (k_out + 1),
+        mutual / (k_in + 1),
+        k_out == 0,
+        k_in == 0,
+    )
 
 
 def neighbors(net: Network, seed: int) -> Columns:
@@ -32,7 +39,9 @@ def neighbors(net: Network, seed: int) -> Columns:
 def clustering(net: Network, seed: int) -> Columns:
     """How many of each end's neighbours are linked to one another."""
     both, degree = net.undirected, net.undirected.out_degree
-    closed = np.bincount(both.arcs[:, 0], Walk(both, ">>", split=False).score(both.arcs), net.n_nodes)
+    closed = np.bincount(
+        both.arcs[:, 0], Walk(both, ">>", split=False).score(both.arcs), net.n_nodes
+    )
     return _of_ends(np.sqrt(closed / np.maximum(degree * (degree - 1), 1)))
 
 
@@ -43,7 +52,11 @@ def reverse_arc(net: Network, seed: int) -> Columns:
 
 def two_steps(net: Network, seed: int) -> Columns:
     """Walks through one node, in the four patterns of direction and regardless of it."""
-    return _of_walks(0.01, *(Walk(net, steps) for steps in (">>", "><", "<>", "<<")), Walk(net.undirected, ">>"))
+    return _of_walks(
+        0.01,
+        *(Walk(net, steps) for steps in (">>", "><", "<>", "<<")),
+        Walk(net.undirected, ">>"),
+    )
 
 
 def bifans(net: Network, seed: int) -> Columns:
@@ -54,7 +67,10 @@ def bifans(net: Network, seed: int) -> Columns:
 def three_steps(net: Network, seed: int) -> Columns:
     """The plain count of bi-fans; reversed bi-fans; and chains forwards, backwards and regardless of direction."""
     walks = [Walk(net, steps) for steps in ("<><", ">>>", "<<<")]
-    walking, counting = _of_walks(0.001, *walks, Walk(net.undirected, ">>>")), _of_walks(1, Walk(net, "><>", False))
+    walking, counting = (
+        _of_walks(0.001, *walks, Walk(net.undirected, ">>>")),
+        _of_walks(1, Walk(net, "><>", False)),
+    )
     return lambda i, j: walking(i, j) + counting(i, j)
 
 
@@ -62,12 +78,16 @@ def diffusion(net: Network, seed: int) -> Columns:
     """How alike the ends become when random values spread along the links, after 2, 5 and 12 steps."""
     spread, steady = _spreading(net), np.sqrt(net.undirected.out_degree + 1.0)[:, None]
     values = np.random.default_rng(seed).standard_normal((net.n_nodes, 64))
-    values -= steady * (steady * values).sum(axis=0) / (steady**2).sum()  # or all nodes would end up alike
+    values -= (
+        steady * (steady * values).sum(axis=0) / (steady**2).sum()
+    )  # or all nodes would end up alike
     values, stages = values.astype(spread.dtype), []
     for step in range(1, 13):
         values = spread @ values
         if step in (2, 5, 12):
-            stages.append(values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-6))
+            stages.append(
+                values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-6)
+            )
     return lambda i, j: [np.einsum("pk,pk->p", stage[i], stage[j]) for stage in stages]
 
 
@@ -96,7 +116,9 @@ def regression(net: Network, seed: int) -> Columns:
     arcs = _floats(net)
     links = _floats(net.undirected) + sp.eye_array(net.n_nodes, dtype=arcs.dtype)
     by_arcs, by_links = _cosines(arcs @ arcs.T + arcs.T @ arcs), _cosines(links @ links)
-    first = _left_out(net, _inverse(np.square(np.square(by_arcs)) + 0.3 * by_arcs + 0.1, 0.2))
+    first = _left_out(
+        net, _inverse(np.square(np.square(by_arcs)) + 0.3 * by_arcs + 0.1, 0.2)
+    )
     second = _left_out(net, _inverse(np.square(by_links) + 0.1, 0.5))
     return lambda i, j: first(i, j) + second(i, j)
 
@@ -117,8 +139,13 @@ def heights(net: Network, seed: int) -> Columns:
 
 def annealing(net: Network, seed: int) -> Columns:
     """Where the ends stand among the orders that few one-way arcs contradict."""
-    one_way, sweeps = net.with_arcs(net.arcs[net.one_way]), 128 if net.n_arcs < 20_000 else 64
-    orders = np.column_stack(list(wander(one_way, np.full(sweeps, 0.35), seed))[sweeps // 16 :])
+    one_way, sweeps = (
+        net.with_arcs(net.arcs[net.one_way]),
+        128 if net.n_arcs < 20_000 else 64,
+    )
+    orders = np.column_stack(
+        list(wander(one_way, np.full(sweeps, 0.35), seed))[sweeps // 16 :]
+    )
     mean, spread = orders.mean(axis=1) / net.n_nodes, orders.std(axis=1) / net.n_nodes
 
     def columns(i: np.ndarray, j: np.ndarray) -> list[np.ndarray]:
@@ -132,12 +159,19 @@ def annealing(net: Network, seed: int) -> Columns:
 
 def open_links(net: Network, seed: int) -> Columns:
     """Both ends' one-way, mutual and unoriented degrees, and whether one more arc would make a usual degree."""
-    unknown, mutual = np.bincount(net.unoriented.ravel(), minlength=net.n_nodes), net.mutual_degree
+    unknown, mutual = (
+        np.bincount(net.unoriented.ravel(), minlength=net.n_nodes),
+        net.mutual_degree,
+    )
     values = [np.log1p(unknown), np.log1p(mutual)]
     for known in (net.out_degree, net.in_degree):
         most = known + unknown
         usual = np.log1p(np.bincount(known[unknown == 0], minlength=most.max() + 2))
-        values += [np.log1p(known - mutual), np.log1p(most), usual[known + 1] - usual[known]]
+        values += [
+            np.log1p(known - mutual),
+            np.log1p(most),
+            usual[known + 1] - usual[known],
+        ]
         values += [usual[most] - usual[np.maximum(most - 1, known)]]
     return _of_ends(*values)
 
@@ -182,18 +216,28 @@ def affordable(net: Network, question: str, wanted: Iterable[str] | None) -> lis
     names = [
         name
         for name, signal in SIGNALS.items()
-        if getattr(signal, question) and net.n_nodes <= signal.most_nodes and net.n_arcs <= signal.most_arcs
+        if getattr(signal, question)
+        and net.n_nodes <= signal.most_nodes
+        and net.n_arcs <= signal.most_arcs
         if wanted is None or name in wanted
     ]
     if not names:
-        raise ValueError(f"None of these signals bears on {question} in a network of this size; add 'degrees'.")
+        raise ValueError(
+            f"None of these signals bears on {question} in a network of this size; add 'degrees'."
+        )
     return names
 
 
-def evidence(net: Network, names: list[str], seed: int) -> Callable[[np.ndarray], np.ndarray]:
+def evidence(
+    net: Network, names: list[str], seed: int
+) -> Callable[[np.ndarray], np.ndarray]:
     """A function from (m, 2) pairs to their features, a row for each."""
     signals = [SIGNALS[name].look(net, seed) for name in names]
-    return lambda pairs: np.array([column for columns in signals for column in columns(*pairs.T)], np.float32).T
+    return lambda pairs: (
+        np.array(
+            [column for columns in signals for column in columns(*pairs.T)], np.float32
+        ).T
+    )
 
 
 def _of_ends(*values: np.ndarray) -> Columns:
@@ -238,8 +282,14 @@ def _left_out(net: Network, precision: np.ndarray) -> Columns:
     by_both = by_row @ precision / own
     sources, targets = net.arcs.T
     misfits = [by_row[sources, targets] - 1, by_column[sources, targets] - 1]
-    as_source = [np.log(own), *(np.bincount(sources, m, net.n_nodes) / (net.out_degree + 1) for m in misfits)]
-    as_target = [np.log(own), *(np.bincount(targets, m, net.n_nodes) / (net.in_degree + 1) for m in misfits)]
+    as_source = [
+        np.log(own),
+        *(np.bincount(sources, m, net.n_nodes) / (net.out_degree + 1) for m in misfits),
+    ]
+    as_target = [
+        np.log(own),
+        *(np.bincount(targets, m, net.n_nodes) / (net.in_degree + 1) for m in misfits),
+    ]
     return lambda i, j: [
         *(residual[i, j] for residual in (by_row, by_column, by_both)),
         *(value[i] for value in as_source),

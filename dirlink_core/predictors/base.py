@@ -31,7 +31,9 @@ class Scorer:
         """The scores of (m, 2) positions, arcs or not."""
         raise NotImplementedError
 
-    def scan(self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int) -> Iterator[Scored]:
+    def scan(
+        self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
+    ) -> Iterator[Scored]:
         """Yield the non-arcs from ``rows`` to the ``allowed`` nodes, whole rows at a time and in order.
 
         A subclass may leave out pairs that score zero, are below ``floor``, or are not among the
@@ -41,7 +43,9 @@ class Scorer:
         step = max(1, BLOCK // max(1, len(targets)))
         for start in range(0, len(rows), step):
             block = rows[start : start + step]
-            free = (self.net.taken[block].toarray()[:, targets] == 0) & (block[:, None] != targets)
+            free = (self.net.taken[block].toarray()[:, targets] == 0) & (
+                block[:, None] != targets
+            )
             row, column = np.nonzero(free)
             if len(row):
                 pairs = np.column_stack([block[row], targets[column]])
@@ -59,9 +63,13 @@ class Scorer:
         """Roughly how many steps, of about a nanosecond, it takes to scan these rows."""
         return 500.0 * len(rows) * n_targets
 
-    def census(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
+    def census(
+        self, rows: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
         """The scores of these rows' non-arcs, with how often each occurs (None: once). Zeros may be left out."""
-        for _, scores in self.scan(rows, np.ones(self.net.n_nodes, bool), -np.inf, self.net.n_nodes):
+        for _, scores in self.scan(
+            rows, np.ones(self.net.n_nodes, bool), -np.inf, self.net.n_nodes
+        ):
             yield scores, None
 
 
@@ -71,7 +79,9 @@ class _Guest(Scorer):
     def __init__(self, net: Network, fitted: Any) -> None:
         super().__init__(net)
         if not hasattr(fitted, "score"):
-            raise ValueError("A predictor's fit(net, seed) must return an object with a score(pairs) method.")
+            raise ValueError(
+                "A predictor's fit(net, seed) must return an object with a score(pairs) method."
+            )
         self.fitted, self.lock = fitted, Lock()  # it need not be safe on threads
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
@@ -79,7 +89,9 @@ class _Guest(Scorer):
             # Wide integers, so that arithmetic such as i * n + j cannot overflow.
             scores = np.asarray(self.fitted.score(pairs.astype(np.int64)), float)
         if scores.shape != (len(pairs),) or np.isnan(scores).any():
-            raise ValueError(f"score(pairs) must return one number, not NaN, for each of the {len(pairs):,} pairs.")
+            raise ValueError(
+                f"score(pairs) must return one number, not NaN, for each of the {len(pairs):,} pairs."
+            )
         return scores
 
 

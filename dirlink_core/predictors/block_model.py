@@ -58,8 +58,12 @@ class BlockModel:
         keep = np.zeros(sweeps, bool)
         keep[np.linspace(sweeps - 1, sweeps // 2, samples).astype(int)] = True
         seeds = np.random.SeedSequence(seed).generate_state(self.chains).tolist()
-        chains = in_threads(lambda seed: run_chain(net.successors, net.predecessors, keep, seed), seeds)
-        partitions, energy, n_groups = (np.array(part) for part in zip(*chains, strict=True))
+        chains = in_threads(
+            lambda seed: run_chain(net.successors, net.predecessors, keep, seed), seeds
+        )
+        partitions, energy, n_groups = (
+            np.array(part) for part in zip(*chains, strict=True)
+        )
         return Posterior(net, partitions, energy, n_groups, keep)
 
 
@@ -73,21 +77,35 @@ class Posterior(Scorer):
     """
 
     def __init__(
-        self, net: Network, partitions: np.ndarray, energy: np.ndarray, n_groups: np.ndarray, kept: np.ndarray
+        self,
+        net: Network,
+        partitions: np.ndarray,
+        energy: np.ndarray,
+        n_groups: np.ndarray,
+        kept: np.ndarray,
     ) -> None:
         super().__init__(net)
-        self.partitions, self.energy, self.n_groups, self._kept = partitions, energy, n_groups, kept
+        self.partitions, self.energy, self.n_groups, self._kept = (
+            partitions,
+            energy,
+            n_groups,
+            kept,
+        )
         self._groups = np.ascontiguousarray(partitions.reshape(-1, net.n_nodes).T)
         self._chances = _chances(self._groups, net.arcs, int(partitions.max()) + 1)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The posterior probabilities of (m, 2) positions."""
-        return _mean_chance(self._groups, self._chances, np.array(pairs, np.int32, order="C"))
+        return _mean_chance(
+            self._groups, self._chances, np.array(pairs, np.int32, order="C")
+        )
 
     def groups(self) -> pd.Series:
         """The most probable of the sampled partitions: a group number for each label."""
         best = np.argmin(self.energy[:, self._kept])
-        return pd.Series(pd.factorize(self._groups[:, best])[0], self.net.labels, name="group")
+        return pd.Series(
+            pd.factorize(self._groups[:, best])[0], self.net.labels, name="group"
+        )
 
     def diagnostics(self) -> pd.DataFrame:
         """A row for each chain: its mean energy and groups, and whether it agrees with the others.
@@ -96,13 +114,26 @@ class Posterior(Scorer):
         together, over the arcs and as many random pairs. Well below 1, use more sweeps or chains.
         """
         chains, arcs = len(self.partitions), self.net.arcs
-        pairs = np.r_[arcs, np.random.default_rng(0).integers(self.net.n_nodes, size=arcs.shape, dtype=np.int32)]
-        samples = zip(np.split(self._groups, chains, axis=1), np.split(self._chances, chains), strict=True)
-        scores = pd.DataFrame([_mean_chance(groups.copy(), chances, pairs) for groups, chances in samples]).T
+        pairs = np.r_[
+            arcs,
+            np.random.default_rng(0).integers(
+                self.net.n_nodes, size=arcs.shape, dtype=np.int32
+            ),
+        ]
+        samples = zip(
+            np.split(self._groups, chains, axis=1),
+            np.split(self._chances, chains),
+            strict=True,
+        )
+        scores = pd.DataFrame(
+            [_mean_chance(groups.copy(), chances, pairs) for groups, chances in samples]
+        ).T
         columns = {
             "energy": self.energy[:, self._kept].mean(axis=1),
             "groups": self.n_groups[:, self._kept].mean(axis=1),
-            "agreement": scores.corrwith(scores.rsub(scores.sum(axis=1), axis=0)) if chains > 1 else np.nan,
+            "agreement": scores.corrwith(scores.rsub(scores.sum(axis=1), axis=0))
+            if chains > 1
+            else np.nan,
         }
         return pd.DataFrame(columns).rename_axis("chain")
 
@@ -124,7 +155,9 @@ def _chances(groups: np.ndarray, arcs: np.ndarray, width: int) -> np.ndarray:
 
 
 @kernel
-def _mean_chance(groups: np.ndarray, chances: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def _mean_chance(
+    groups: np.ndarray, chances: np.ndarray, pairs: np.ndarray
+) -> np.ndarray:
     scores = np.empty(len(pairs))
     for k in range(len(pairs)):
         sources, targets, total = groups[pairs[k, 0]], groups[pairs[k, 1]], 0.0

@@ -27,13 +27,19 @@ _LOG_FACTORIAL = np.array([math.lgamma(k + 1) for k in range(1 << 14)])
 def _log_factorial(k: int) -> float:
     if k < len(_LOG_FACTORIAL):
         return _LOG_FACTORIAL[k]
-    return (k + 0.5) * np.log(k) - k + 0.5 * np.log(2 * np.pi) + 1 / (12 * k)  # Stirling, exact to rounding here
+    return (
+        (k + 0.5) * np.log(k) - k + 0.5 * np.log(2 * np.pi) + 1 / (12 * k)
+    )  # Stirling, exact to rounding here
 
 
 @kernel
 def _term(possible: int, arcs: int) -> float:
     """One pair of groups' share of H."""
-    return _log_factorial(possible + 1) - _log_factorial(arcs) - _log_factorial(possible - arcs)
+    return (
+        _log_factorial(possible + 1)
+        - _log_factorial(arcs)
+        - _log_factorial(possible - arcs)
+    )
 
 
 @kernel
@@ -69,11 +75,17 @@ def _sweep_given_q(state: tuple, n_groups: int) -> None:
     (out_starts, successors), (in_starts, predecessors), groups, sizes, arcs = state
     # Rows are a neighbour's group and columns the candidate groups, so that the inner loops vectorise.
     odds_to, odds_from = np.empty((n_groups, n_groups)), np.empty((n_groups, n_groups))
-    unlinked, alone, weights = np.zeros((n_groups, n_groups)), np.zeros(n_groups), np.empty(n_groups)
+    unlinked, alone, weights = (
+        np.zeros((n_groups, n_groups)),
+        np.zeros(n_groups),
+        np.empty(n_groups),
+    )
     for a in range(n_groups):
         for b in range(n_groups):
             yes = np.random.standard_gamma(arcs[a, b] + 1.0)
-            no = np.random.standard_gamma(sizes[a] * (sizes[b] - (a == b)) - arcs[a, b] + 1.0)
+            no = np.random.standard_gamma(
+                sizes[a] * (sizes[b] - (a == b)) - arcs[a, b] + 1.0
+            )
             odds_to[b, a] = odds_from[a, b] = np.log(yes / no)
             absent = np.log(no / (yes + no))
             unlinked[a, b] += absent
@@ -130,10 +142,14 @@ def _move_collapsed(state: tuple, n_groups: int, node: int) -> int:
         for b in range(n_groups):
             before, after = sizes[a] * sizes[b], (sizes[a] + 1) * sizes[b]
             if a == b:
-                gain += _term(inside, arcs[a, a]) - _term(after, arcs[a, a] + sent[a] + received[a])
+                gain += _term(inside, arcs[a, a]) - _term(
+                    after, arcs[a, a] + sent[a] + received[a]
+                )
             else:
                 gain += _term(before, arcs[a, b]) - _term(after, arcs[a, b] + sent[b])
-                gain += _term(before, arcs[b, a]) - _term(after, arcs[b, a] + received[b])
+                gain += _term(before, arcs[b, a]) - _term(
+                    after, arcs[b, a] + received[b]
+                )
         weights[a] = gain
     groups[node] = _draw(weights)
     _count(state, node, np.int64(1))
@@ -141,32 +157,53 @@ def _move_collapsed(state: tuple, n_groups: int, node: int) -> int:
 
 
 @kernel
-def _first_partition(successors: Lists, predecessors: Lists, n_groups: int) -> np.ndarray:
+def _first_partition(
+    successors: Lists, predecessors: Lists, n_groups: int
+) -> np.ndarray:
     """Group the nodes around founders, each chosen to be unlike the ones before (as in k-means++).
 
     From a random partition, a chain tends to merge true groups, and moves of one node cannot split them.
     """
     n = len(successors[0]) - 1
-    groups, likeness, degree, weights = np.zeros(n, np.int64), np.zeros(n), np.zeros(n), np.zeros(n)
+    groups, likeness, degree, weights = (
+        np.zeros(n, np.int64),
+        np.zeros(n),
+        np.zeros(n),
+        np.zeros(n),
+    )
     for node in range(n):
-        degree[node] = successors[0][node + 1] - successors[0][node] + predecessors[0][node + 1] - predecessors[0][node]
+        degree[node] = (
+            successors[0][node + 1]
+            - successors[0][node]
+            + predecessors[0][node + 1]
+            - predecessors[0][node]
+        )
     for group in range(n_groups):
         for node in range(n):
             weights[node] = np.log(degree[node] + 0.1) - 10 * likeness[node]
         founder, shared = _draw(weights), np.zeros(n)
-        for (starts, neighbors), (back_starts, back) in ((successors, predecessors), (predecessors, successors)):
+        for (starts, neighbors), (back_starts, back) in (
+            (successors, predecessors),
+            (predecessors, successors),
+        ):
             for via in neighbors[starts[founder] : starts[founder + 1]]:
                 for node in back[back_starts[via] : back_starts[via + 1]]:
                     shared[node] += 1
         for node in range(n):
-            cosine = np.inf if node == founder else shared[node] / np.sqrt(max(1.0, degree[node] * degree[founder]))
+            cosine = (
+                np.inf
+                if node == founder
+                else shared[node] / np.sqrt(max(1.0, degree[node] * degree[founder]))
+            )
             if cosine > likeness[node]:
                 groups[node], likeness[node] = group, cosine
     return groups
 
 
 @kernel
-def run_chain(successors: Lists, predecessors: Lists, keep: np.ndarray, seed: int) -> tuple:
+def run_chain(
+    successors: Lists, predecessors: Lists, keep: np.ndarray, seed: int
+) -> tuple:
     """Sweep once for each of ``keep``; return the partitions that it marks, and H and the group count throughout."""
     np.random.seed(seed)
     n = len(successors[0]) - 1

@@ -24,7 +24,9 @@ class Bifan(Paths):
         super().__init__(net, "><>")
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        through_itself = self.net.out_degree[pairs[:, 0]] + self.net.in_degree[pairs[:, 1]] - 1
+        through_itself = (
+            self.net.out_degree[pairs[:, 0]] + self.net.in_degree[pairs[:, 1]] - 1
+        )
         return super().score(pairs) - self.net.has_arc(pairs) * through_itself
 
 
@@ -32,24 +34,34 @@ class PreferentialAttachment(Scorer):
     """The source's out-degree times the target's in-degree."""
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        return self.net.out_degree[pairs[:, 0]] * self.net.in_degree[pairs[:, 1]].astype(float)
+        return self.net.out_degree[pairs[:, 0]] * self.net.in_degree[
+            pairs[:, 1]
+        ].astype(float)
 
     @cached_property
     def _most_popular(self) -> np.ndarray:
         return np.argsort(-self.net.in_degree, kind="stable").astype(np.int32)
 
-    def scan(self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int) -> Iterator[Scored]:
+    def scan(
+        self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
+    ) -> Iterator[Scored]:
         # Every row prefers the same targets, so it needs only the first that it is not yet linked to.
         targets = self._most_popular[allowed[self._most_popular]]
         rows = rows[self.net.out_degree[rows] > 0]
         linked = self.net.taken.indptr[rows + 1] - self.net.taken.indptr[rows]
         popular_enough = np.searchsorted(
-            -self.net.in_degree[targets], -max(floor, 1) // self.net.out_degree[rows], "right"
+            -self.net.in_degree[targets],
+            -max(floor, 1) // self.net.out_degree[rows],
+            "right",
         )
         needed = np.minimum(linked.astype(np.int64) + most + 1, popular_enough)
         cuts = np.flatnonzero(np.diff(np.cumsum(needed) // BLOCK)) + 1
-        for block, counts in zip(np.split(rows, cuts), np.split(needed, cuts), strict=True):
-            places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+        for block, counts in zip(
+            np.split(rows, cuts), np.split(needed, cuts), strict=True
+        ):
+            places = np.arange(counts.sum()) - np.repeat(
+                np.cumsum(counts) - counts, counts
+            )
             pairs = np.column_stack([np.repeat(block, counts), targets[places]])
             pairs = pairs[self.net.is_non_arc(pairs)]
             yield pairs, self.score(pairs)
@@ -60,13 +72,18 @@ class PreferentialAttachment(Scorer):
     def work(self, rows: np.ndarray, n_targets: int) -> float:
         return len(rows)
 
-    def census(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
+    def census(
+        self, rows: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
         # All pairs, counted by their degrees; then the loops and the linked pairs are taken back.
         k_out, n_out = np.unique(self.net.out_degree[rows], return_counts=True)
         k_in, n_in = np.unique(self.net.in_degree, return_counts=True)
         yield np.outer(k_out, k_in).ravel(), np.outer(n_out, n_in).ravel()
         row, column = self.net.taken[rows].nonzero()
-        scores, counts = np.unique(self.score(np.c_[np.r_[rows, rows[row]], np.r_[rows, column]]), return_counts=True)
+        scores, counts = np.unique(
+            self.score(np.c_[np.r_[rows, rows[row]], np.r_[rows, column]]),
+            return_counts=True,
+        )
         yield scores, -counts
 
 
@@ -89,8 +106,12 @@ INDICES = {
     "leicht_holme_newman": Index(lambda net: Paths(net, ">>", by=paths.PRODUCT)),
     "sorensen": Index(lambda net: Paths(net, ">>", by=paths.MEAN)),
     # The paper's formula would divide by ln 1 at a transit node with one successor.
-    "adamic_adar": Index(lambda net: Paths(net, ">>", (1 / np.log(np.maximum(net.out_degree, 2)),))),
-    "resource_allocation": Index(lambda net: Paths(net, ">>", (1 / np.maximum(net.out_degree, 1),))),
+    "adamic_adar": Index(
+        lambda net: Paths(net, ">>", (1 / np.log(np.maximum(net.out_degree, 2)),))
+    ),
+    "resource_allocation": Index(
+        lambda net: Paths(net, ">>", (1 / np.maximum(net.out_degree, 1),))
+    ),
     "preferential_attachment": Index(PreferentialAttachment),
     "bifan": Index(Bifan),
 }

@@ -41,7 +41,13 @@ class Paths(Scorer):
         by: The normaliser.
     """
 
-    def __init__(self, net: Network, steps: str, weights: tuple[np.ndarray, ...] = (), by: int = PLAIN) -> None:
+    def __init__(
+        self,
+        net: Network,
+        steps: str,
+        weights: tuple[np.ndarray, ...] = (),
+        by: int = PLAIN,
+    ) -> None:
         super().__init__(net)
         along = {">": net.successors, "<": net.predecessors}
         self.steps, self.by, self.three = steps, by, len(steps) == 3
@@ -49,7 +55,14 @@ class Paths(Scorer):
         self.back = along["<" if steps[-1] == ">" else ">"]
         weights = weights or (np.ones(net.n_nodes),)
         self.weights = weights[0], weights[-1]
-        self.walk = self.hops, self.weights, self.three, by, net.out_degree, net.in_degree
+        self.walk = (
+            self.hops,
+            self.weights,
+            self.three,
+            by,
+            net.out_degree,
+            net.in_degree,
+        )
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         # Each source is walked from once, however many of the pairs it starts.
@@ -57,16 +70,22 @@ class Paths(Scorer):
         scores = np.empty(len(pairs))
 
         def part(share: np.ndarray) -> None:
-            scores[share] = _score_pairs(self.walk, self.back, pairs[share].astype(np.int32, copy=False))
+            scores[share] = _score_pairs(
+                self.walk, self.back, pairs[share].astype(np.int32, copy=False)
+            )
 
         in_threads(part, np.array_split(order, 1 + len(order) // 50_000))
         return scores
 
-    def scan(self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int) -> Iterator[Scored]:
+    def scan(
+        self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
+    ) -> Iterator[Scored]:
         size, taken = BLOCK + 2 * self.net.n_nodes, lists(self.net.taken)
         while len(rows):
             pairs, scores = np.empty((size, 2), np.int32), np.empty(size)
-            done, found = _scan_rows(self.walk, taken, rows, allowed, floor, pairs, scores)
+            done, found = _scan_rows(
+                self.walk, taken, rows, allowed, floor, pairs, scores
+            )
             yield pairs[:found], scores[:found]
             rows = rows[done:]
 
@@ -83,25 +102,44 @@ class Paths(Scorer):
             # Hubs are not walked through, but assumed to reach that target.
             hubs = self.weights[1] * (np.diff(self.hops[2][0]) > 1000)
             others = self.weights[1] - hubs
-            rest = (self.hops[1], self.hops[2], self.hops[2]), (others, others), False, *self.walk[3:]
-            maxima = in_blocks(lambda share: _row_maxima(rest, share), np.arange(n, dtype=np.int32), 1 + n // 16)
+            rest = (
+                (self.hops[1], self.hops[2], self.hops[2]),
+                (others, others),
+                False,
+                *self.walk[3:],
+            )
+            maxima = in_blocks(
+                lambda share: _row_maxima(rest, share),
+                np.arange(n, dtype=np.int32),
+                1 + n // 16,
+            )
             best = best * (maxima + self._total(self.steps[1], hubs))
         return self._total(self.steps[0], best)[rows] * (1 + 1e-9)
 
     @cached_property
     def _paths_from(self) -> np.ndarray:
         paths = np.ones(self.net.n_nodes)
-        for step, weight in reversed(list(zip(self.steps[1:], self.weights, strict=False))):
+        for step, weight in reversed(
+            list(zip(self.steps[1:], self.weights, strict=False))
+        ):
             paths = self._total(step, paths) * (weight > 0)
         return self._total(self.steps[0], paths)
 
     def work(self, rows: np.ndarray, n_targets: int) -> float:
         # A step for each path, and a few for each pair that is found.
-        return (self._paths_from[rows] + 5 * np.minimum(self._paths_from[rows], n_targets)).sum()
+        return (
+            self._paths_from[rows] + 5 * np.minimum(self._paths_from[rows], n_targets)
+        ).sum()
 
 
 @kernel
-def _step(hop: Lists, nodes: np.ndarray, values: np.ndarray, totals: np.ndarray, reached: np.ndarray) -> int:
+def _step(
+    hop: Lists,
+    nodes: np.ndarray,
+    values: np.ndarray,
+    totals: np.ndarray,
+    reached: np.ndarray,
+) -> int:
     """Add each node's value to its neighbours' totals, and list the neighbours reached."""
     starts, neighbors = hop
     count = 0
@@ -117,7 +155,9 @@ def _step(hop: Lists, nodes: np.ndarray, values: np.ndarray, totals: np.ndarray,
 
 
 @kernel
-def _last_transit(walk: tuple, source: int, values: np.ndarray, spare: np.ndarray, nodes: np.ndarray) -> int:
+def _last_transit(
+    walk: tuple, source: int, values: np.ndarray, spare: np.ndarray, nodes: np.ndarray
+) -> int:
     """Take all steps but the last. List the nodes reached, with their weighted path counts in ``values``."""
     (starts, neighbors), middle, _ = walk[0]
     first_weight, last_weight = walk[1]
@@ -151,7 +191,11 @@ def _row(walk: tuple, source: int, workspace: tuple, totals: np.ndarray) -> np.n
 @kernel
 def _row_maxima(walk: tuple, rows: np.ndarray) -> np.ndarray:
     """For each row, the most paths to one other node."""
-    workspace, totals, maxima = _workspace(len(walk[4])), np.zeros(len(walk[4])), np.zeros(len(rows))
+    workspace, totals, maxima = (
+        _workspace(len(walk[4])),
+        np.zeros(len(walk[4])),
+        np.zeros(len(rows)),
+    )
     for k, source in enumerate(rows):
         reached = _row(walk, np.int64(source), workspace, totals)
         totals[source] = best = 0.0
@@ -201,16 +245,27 @@ def _score_pairs(walk: tuple, back: Lists, pairs: np.ndarray) -> np.ndarray:
         start, source, forwards, backwards = stop, pairs[stop, 0], 0, 0
         transit = nodes[: _last_transit(walk, np.int64(source), values, reached, nodes)]
         while stop < len(pairs) and pairs[stop, 0] == source:
-            backwards += min(back[0][pairs[stop, 1] + 1] - back[0][pairs[stop, 1]], LOOKUP * len(transit))
+            backwards += min(
+                back[0][pairs[stop, 1] + 1] - back[0][pairs[stop, 1]],
+                LOOKUP * len(transit),
+            )
             stop += 1
         if backwards > 8 * len(transit):
             for node in transit:
                 forwards += 3 * (last[0][node + 1] - last[0][node]) * (values[node] > 0)
-        count = _step(last, transit, values, totals, reached) if 0 < forwards < backwards else 0
+        count = (
+            _step(last, transit, values, totals, reached)
+            if 0 < forwards < backwards
+            else 0
+        )
         for k in range(start, stop):
             target = pairs[k, 1]
             paths = (
-                totals[target] if count else _gather(back[1][back[0][target] : back[0][target + 1]], transit, values)
+                totals[target]
+                if count
+                else _gather(
+                    back[1][back[0][target] : back[0][target + 1]], transit, values
+                )
             )
             scores[k] = _normalise(by, paths, k_out[source], k_in[target])
         for node in reached[:count]:

@@ -52,8 +52,12 @@ class Acyclic:
         keep = ~cyclic
         if cyclic.any():
             nodes = np.flatnonzero(np.bincount(component)[component] > 1)
-            core = Network.from_positions(nodes, np.searchsorted(nodes, net.arcs[cyclic]))
-            keep[cyclic] = ~self._cuts(core, np.unique(component[nodes], return_inverse=True)[1], seed)
+            core = Network.from_positions(
+                nodes, np.searchsorted(nodes, net.arcs[cyclic])
+            )
+            keep[cyclic] = ~self._cuts(
+                core, np.unique(component[nodes], return_inverse=True)[1], seed
+            )
         dag = net.with_arcs(net.arcs[keep])
         return _topological(dag.predecessors, dag.out_degree.copy(), start)
 
@@ -61,27 +65,48 @@ class Acyclic:
         """Which arcs to cut, where every arc is on a cycle."""
         affordable = min(BUDGET // core.n_arcs, 150 * core.n_nodes)
         sweeps = self.sweeps or min(max(affordable, 20), max(500, 3 * core.n_nodes))
-        restarts = self.restarts or (1 if self.sweeps else min(max(affordable // sweeps, 1), 48))
+        restarts = self.restarts or (
+            1 if self.sweeps else min(max(affordable // sweeps, 1), 48)
+        )
 
         def run(seed: int) -> np.ndarray:
-            (place,) = deque(wander(core, np.r_[np.geomspace(COLD, HOT, sweeps)[::-1], FROZEN, FROZEN], seed), maxlen=1)
+            (place,) = deque(
+                wander(
+                    core,
+                    np.r_[np.geomspace(COLD, HOT, sweeps)[::-1], FROZEN, FROZEN],
+                    seed,
+                ),
+                maxlen=1,
+            )
             return place[core.arcs[:, 0]] < place[core.arcs[:, 1]]
 
-        cuts = np.array(in_threads(run, np.random.SeedSequence(seed).generate_state(restarts).tolist()))
+        cuts = np.array(
+            in_threads(
+                run, np.random.SeedSequence(seed).generate_state(restarts).tolist()
+            )
+        )
         part = component[core.arcs[:, 0]]
         best = np.argmin([np.bincount(part, cut) for cut in cuts], axis=0)
         return cuts[best[part], np.arange(core.n_arcs)]
 
 
-def wander(net: Network, temperatures: Iterable[float], seed: int) -> Iterator[np.ndarray]:
+def wander(
+    net: Network, temperatures: Iterable[float], seed: int
+) -> Iterator[np.ndarray]:
     """Sweep once at each temperature, from the recursive ranking; yield the nodes' places every few sweeps.
 
     The network must have no mutual pairs.
     """
     # A link is twice the neighbour's position, plus one if the arc comes from the neighbour.
     both = (net.adjacency + 2 * net.adjacency.T).tocsr()
-    starts, links = both.indptr.astype(np.int64), (2 * both.indices + (both.data == 2)).astype(np.uint32)
-    place, temperatures = places(Recursive().order(net, seed)), np.fromiter(temperatures, float)
+    starts, links = (
+        both.indptr.astype(np.int64),
+        (2 * both.indices + (both.data == 2)).astype(np.uint32),
+    )
+    place, temperatures = (
+        places(Recursive().order(net, seed)),
+        np.fromiter(temperatures, float),
+    )
     seeds = np.random.SeedSequence(seed).generate_state(len(temperatures)).tolist()
     for first in range(0, len(temperatures), 4):
         # Spread the nodes evenly again, before the gaps between them shrink to nothing.
@@ -92,7 +117,13 @@ def wander(net: Network, temperatures: Iterable[float], seed: int) -> Iterator[n
 
 
 @kernel
-def _sweeps(starts: np.ndarray, links: np.ndarray, place: np.ndarray, temperatures: np.ndarray, seed: int) -> None:
+def _sweeps(
+    starts: np.ndarray,
+    links: np.ndarray,
+    place: np.ndarray,
+    temperatures: np.ndarray,
+    seed: int,
+) -> None:
     np.random.seed(seed)
     n = len(place)
     edges, running, weights = np.empty(n + 2), np.empty(n + 1), np.empty(24)
@@ -107,7 +138,10 @@ def _sweeps(starts: np.ndarray, links: np.ndarray, place: np.ndarray, temperatur
             for k in range(degree):
                 edges[k + 1] = place[own[k] >> 1]
             _sort_together(edges[1 : degree + 1], own)
-            edges[0], edges[degree + 1] = min(0.0, edges[1] - 1), max(n, edges[degree] + 1)
+            edges[0], edges[degree + 1] = (
+                min(0.0, edges[1] - 1),
+                max(n, edges[degree] + 1),
+            )
             # Going down the order, passing a successor mends an arc and passing a predecessor cuts one.
             cut = least = 0
             for link in own:
@@ -121,7 +155,9 @@ def _sweeps(starts: np.ndarray, links: np.ndarray, place: np.ndarray, temperatur
             point, gap = np.random.random() * total, 0
             while running[gap] <= point:
                 gap += 1
-            place[node] = edges[gap] + np.random.random() * (edges[gap + 1] - edges[gap])
+            place[node] = edges[gap] + np.random.random() * (
+                edges[gap + 1] - edges[gap]
+            )
 
 
 @kernel
@@ -141,9 +177,15 @@ def _sort_together(keys: np.ndarray, items: np.ndarray) -> None:
 
 
 @kernel
-def _topological(predecessors: Lists, waiting: np.ndarray, priority: np.ndarray) -> np.ndarray:
+def _topological(
+    predecessors: Lists, waiting: np.ndarray, priority: np.ndarray
+) -> np.ndarray:
     """Each node after all its successors, and otherwise by priority."""
-    ready = [(np.int64(priority[node]), np.int64(node)) for node in range(len(waiting)) if waiting[node] == 0]
+    ready = [
+        (np.int64(priority[node]), np.int64(node))
+        for node in range(len(waiting))
+        if waiting[node] == 0
+    ]
     heapq.heapify(ready)
     order = np.empty(len(waiting), np.int64)
     for k in range(len(order)):

@@ -45,12 +45,18 @@ def places(order: np.ndarray) -> np.ndarray:
 def order_of(ranking: Ranking, net: Network, seed: int) -> np.ndarray:
     """Run any ranking, ours or a user's, and check its answer."""
     order = np.asarray(ranking.order(net, seed))
-    if order.dtype.kind not in "iu" or not np.array_equal(np.sort(order, axis=None), np.arange(net.n_nodes)):
-        raise ValueError(f"A ranking's order(net, seed) must return each position from 0 to {net.n_nodes - 1} once.")
+    if order.dtype.kind not in "iu" or not np.array_equal(
+        np.sort(order, axis=None), np.arange(net.n_nodes)
+    ):
+        raise ValueError(
+            f"A ranking's order(net, seed) must return each position from 0 to {net.n_nodes - 1} once."
+        )
     return order
 
 
-def point(method: Any, net: Network, pairs: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def point(
+    method: Any, net: Network, pairs: np.ndarray, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The pairs turned the way that a method points them, and its confidence in each (NaN if it has none)."""
     pairs = np.column_stack([np.minimum(*pairs.T), np.maximum(*pairs.T)])
     confidence = np.full(len(pairs), np.nan)
@@ -58,7 +64,9 @@ def point(method: Any, net: Network, pairs: np.ndarray, seed: int) -> tuple[np.n
         lean = method.log_odds(net, pairs, seed)
         confidence = 1 / (1 + np.exp(-np.abs(lean)))
     elif isinstance(method, Predictor):
-        forwards, backwards = np.split(fit(method, net, seed).score(np.r_[pairs, pairs[:, ::-1]]), 2)
+        forwards, backwards = np.split(
+            fit(method, net, seed).score(np.r_[pairs, pairs[:, ::-1]]), 2
+        )
         lean = 1.0 * (forwards > backwards) - (forwards < backwards)
     else:
         lean = np.subtract(*places(order_of(method, net, seed))[pairs.T])

@@ -81,13 +81,20 @@ class SpringRank:
         stiffness = self.alpha + net.in_degree + net.out_degree
 
         def forces(s: np.ndarray) -> np.ndarray:
-            above, below = (in_threads if net.n_arcs > 300_000 else map)(lambda arcs: arcs @ s, (forward, backward))
+            above, below = (in_threads if net.n_arcs > 300_000 else map)(
+                lambda arcs: arcs @ s, (forward, backward)
+            )
             return stiffness * s - above - below
 
         springs = LinearOperator(forward.shape, forces, dtype=float)
         scaling = LinearOperator(forward.shape, lambda s: s / stiffness, dtype=float)
         with plain_blas():
-            return cg(springs, (net.in_degree - net.out_degree).astype(float), rtol=1e-9, M=scaling)[0]
+            return cg(
+                springs,
+                (net.in_degree - net.out_degree).astype(float),
+                rtol=1e-9,
+                M=scaling,
+            )[0]
 
     def order(self, net: Network, seed: int = 0) -> np.ndarray:
         """Positions from rank 1 down."""

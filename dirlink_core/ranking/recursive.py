@@ -32,7 +32,9 @@ class Recursive:
 
     def order(self, net: Network, seed: int = 0) -> np.ndarray:
         """Positions from rank 1 down."""
-        return _split(shuffled(net.n_nodes, seed), net.arcs.astype(np.uint32), float(self.alpha))
+        return _split(
+            shuffled(net.n_nodes, seed), net.arcs.astype(np.uint32), float(self.alpha)
+        )
 
 
 @kernel
@@ -59,7 +61,10 @@ def _split(order: np.ndarray, arcs: np.ndarray, alpha: float) -> np.ndarray:
             source, target = arcs[k, 0], arcs[k, 1]
             if leads[source] == leads[target]:
                 slot = leaders_end if leads[source] else followers_end
-                arcs[followers_end, 0], arcs[followers_end, 1] = arcs[slot, 0], arcs[slot, 1]
+                arcs[followers_end, 0], arcs[followers_end, 1] = (
+                    arcs[slot, 0],
+                    arcs[slot, 1],
+                )
                 arcs[slot, 0], arcs[slot, 1] = source, target
                 leaders_end += leads[source]
                 followers_end += 1

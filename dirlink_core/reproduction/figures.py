@@ -25,22 +25,43 @@ _FIGURES = {
 }
 
 
-def panels(table: pd.DataFrame, methods: Sequence[str], measure: str | None = None) -> Figure:
+def panels(
+    table: pd.DataFrame, methods: Sequence[str], measure: str | None = None
+) -> Figure:
     """Draw a recorded table: a panel for each network, and each method's mean with its 95% interval.
 
     The ``measure`` is AUC or conformity by default. Both have a dotted line at chance.
     """
-    x, y = "alpha" if "alpha" in table else "fraction", measure or ("auc" if "auc" in table else "conformity")
-    table = table.assign(band=table[f"{y}_std"] / table["repeats"] ** 0.5 * stdtrit(table["repeats"] - 1, 0.975))
+    x, y = (
+        "alpha" if "alpha" in table else "fraction",
+        measure or ("auc" if "auc" in table else "conformity"),
+    )
+    table = table.assign(
+        band=table[f"{y}_std"]
+        / table["repeats"] ** 0.5
+        * stdtrit(table["repeats"] - 1, 0.975)
+    )
     order = PAPER_1 if "auc" in table else PAPER_2
     names = [name for name in order if name in table["network"].values]
     columns = 3 if len(names) > 4 else min(2, len(names))
     rows = -(-len(names) // columns)
-    figure, axes = plt.subplots(rows, columns, figsize=(8, 0.8 + 2.7 * rows), sharey=True, squeeze=False)
+    figure, axes = plt.subplots(
+        rows, columns, figsize=(8, 0.8 + 2.7 * rows), sharey=True, squeeze=False
+    )
     for name, ax in zip(names, axes.flat, strict=False):
-        part = table[table["network"] == name].set_index("method").loc[list(methods)].reset_index()
-        plots.curves(part, x, y, "band", chance=None if y == "precision" else 0.5, ax=ax)
-        ax.set(title=f"{name} ({part['repeats'].max()} repeats)", xlabel="α" if x == "alpha" else "fraction f")
+        part = (
+            table[table["network"] == name]
+            .set_index("method")
+            .loc[list(methods)]
+            .reset_index()
+        )
+        plots.curves(
+            part, x, y, "band", chance=None if y == "precision" else 0.5, ax=ax
+        )
+        ax.set(
+            title=f"{name} ({part['repeats'].max()} repeats)",
+            xlabel="α" if x == "alpha" else "fraction f",
+        )
         ax.grid(axis="y")
     for ax in axes[:, 1:].flat:
         ax.set_ylabel("")

@@ -12,8 +12,12 @@ CHUNK = 5_000_000  # paths in a block of rows
 
 def pandas_read(path, sort=False):
     table = pd.read_csv(path, dtype=str, na_filter=False)
-    codes, labels = pd.factorize(pd.concat([table["source"], table["target"]], ignore_index=True), sort=sort)
-    return sp.csr_array((np.ones(len(table)), codes.reshape(2, -1)), shape=(len(labels), len(labels))), labels
+    codes, labels = pd.factorize(
+        pd.concat([table["source"], table["target"]], ignore_index=True), sort=sort
+    )
+    return sp.csr_array(
+        (np.ones(len(table)), codes.reshape(2, -1)), shape=(len(labels), len(labels))
+    ), labels
 
 
 def _table(source, target, **columns):
@@ -26,7 +30,9 @@ def _blocks(a, method):
     factors, paths = [a.T.tocsr(), a] if method == "bifan" else [a], np.ones(a.shape[0])
     for factor in [a, *factors][::-1]:
         paths = factor @ paths
-    cuts = np.flatnonzero(np.diff(np.cumsum(np.minimum(paths, a.shape[0])) // CHUNK)) + 1
+    cuts = (
+        np.flatnonzero(np.diff(np.cumsum(np.minimum(paths, a.shape[0])) // CHUNK)) + 1
+    )
     for start, stop in zip([0, *cuts], [*cuts, a.shape[0]], strict=True):
         block = a[start:stop]
         for factor in factors:
@@ -36,8 +42,15 @@ def _blocks(a, method):
 
 def _non_arcs(a, start, block, floor):
     kept = np.flatnonzero(block.data >= floor)
-    source, target = start + np.searchsorted(block.indptr, kept, "right") - 1, block.indices[kept]
-    free = (source != target) & (a[source, target] == 0) if len(kept) else np.zeros(0, bool)
+    source, target = (
+        start + np.searchsorted(block.indptr, kept, "right") - 1,
+        block.indices[kept],
+    )
+    free = (
+        (source != target) & (a[source, target] == 0)
+        if len(kept)
+        else np.zeros(0, bool)
+    )
     return source[free], target[free], block.data[kept][free]
 
 
@@ -51,11 +64,17 @@ def scipy_missing(a, method, top, per_source=False):
             order = order[np.arange(len(order)) - np.searchsorted(source, source) < top]
             parts.append(_table(source[order], target[order], score=score[order]))
             continue
-        enough = top + a.indptr[start + block.shape[0]] - a.indptr[start] + block.shape[0]  # with arcs and loops
+        enough = (
+            top + a.indptr[start + block.shape[0]] - a.indptr[start] + block.shape[0]
+        )  # with arcs and loops
         if floor == 1 and block.nnz > enough:
             floor = np.partition(block.data, -enough)[-enough]
         source, target, score = _non_arcs(a, start, block, floor)
-        parts = [pd.concat([*parts, _table(source, target, score=score)]).nlargest(top, "score")]
+        parts = [
+            pd.concat([*parts, _table(source, target, score=score)]).nlargest(
+                top, "score"
+            )
+        ]
         floor = max(floor, parts[0]["score"].min()) if len(parts[0]) == top else floor
     return pd.concat(parts)
 
@@ -64,7 +83,9 @@ def scipy_score(a, pairs, method):
     """Common neighbours, as the overlap of each source's row with its target's column."""
     assert method == "common_neighbors"
     columns, blocks = a.T.tocsr(), np.array_split(pairs, 1 + len(pairs) // 20_000)
-    return np.concatenate([a[block[:, 0]].multiply(columns[block[:, 1]]).sum(axis=1) for block in blocks])
+    return np.concatenate(
+        [a[block[:, 0]].multiply(columns[block[:, 1]]).sum(axis=1) for block in blocks]
+    )
 
 
 def scipy_spurious(a, method, top):
@@ -73,10 +94,18 @@ def scipy_spurious(a, method, top):
 
 
 def scipy_explain(a, source, target):
-    vias, peers = set(a[[source]].indices) - {target}, set(a[:, [target]].nonzero()[0]) - {source}
-    rows = [("reverse", None, None)] * int(a[target, source]) + [("transit", via, None) for via in vias & peers]
+    vias, peers = (
+        set(a[[source]].indices) - {target},
+        set(a[:, [target]].nonzero()[0]) - {source},
+    )
+    rows = [("reverse", None, None)] * int(a[target, source]) + [
+        ("transit", via, None) for via in vias & peers
+    ]
     for peer in peers:
-        rows += [("bifan", via, peer) for via in vias.intersection(a.indices[a.indptr[peer] : a.indptr[peer + 1]])]
+        rows += [
+            ("bifan", via, peer)
+            for via in vias.intersection(a.indices[a.indptr[peer] : a.indptr[peer + 1]])
+        ]
     return pd.DataFrame(rows, columns=["kind", "via", "peer"])
 
 
@@ -86,9 +115,15 @@ def sklearn_evaluate(a, methods, repeats):
 
     assert repeats == 1
     arcs = np.column_stack(a.nonzero())
-    kept = np.random.default_rng([0, 10**8, 0]).permutation(len(arcs)) >= round(0.1 * len(arcs))
+    kept = np.random.default_rng([0, 10**8, 0]).permutation(len(arcs)) >= round(
+        0.1 * len(arcs)
+    )
     seen = sp.csr_array((np.ones(kept.sum()), arcs[kept].T), shape=a.shape)
-    out, into, common = seen.sum(axis=1)[:, None], seen.sum(axis=0), (seen @ seen).toarray()
+    out, into, common = (
+        seen.sum(axis=1)[:, None],
+        seen.sum(axis=0),
+        (seen @ seen).toarray(),
+    )
     indices = {
         "common_neighbors": lambda: common,
         "jaccard": lambda: common / np.maximum(out + into - common, 1),
@@ -103,15 +138,24 @@ def sklearn_evaluate(a, methods, repeats):
     }
     free = (seen.toarray() == 0) & ~np.eye(a.shape[0], dtype=bool)
     hidden = a.toarray()[free] > 0
-    return pd.DataFrame({"method": methods, "auc": [roc_auc_score(hidden, indices[name]()[free]) for name in methods]})
+    return pd.DataFrame(
+        {
+            "method": methods,
+            "auc": [roc_auc_score(hidden, indices[name]()[free]) for name in methods],
+        }
+    )
 
 
 def scipy_summarize(results):
     from scipy import stats
 
     groups = results.groupby(["method", "fraction"])["auc"].agg(["mean", "sem", "size"])
-    low, high = stats.t.interval(0.95, groups["size"] - 1, groups["mean"], groups["sem"])
-    return pd.DataFrame({"auc": groups["mean"], "auc_low": low, "auc_high": high}).reset_index()
+    low, high = stats.t.interval(
+        0.95, groups["size"] - 1, groups["mean"], groups["sem"]
+    )
+    return pd.DataFrame(
+        {"auc": groups["mean"], "auc_low": low, "auc_high": high}
+    ).reset_index()
 
 
 def _igraph(a):
@@ -122,15 +166,24 @@ def _igraph(a):
 
 def igraph_describe(a):
     """igraph has no directed clustering, so scipy supplies it."""
-    both, out, into, mutual = a + a.T, a.sum(axis=1), a.sum(axis=0), a.multiply(a.T).sum(axis=1)
+    both, out, into, mutual = (
+        a + a.T,
+        a.sum(axis=1),
+        a.sum(axis=0),
+        a.multiply(a.T).sum(axis=1),
+    )
     possible = 2 * ((out + into) * (out + into - 1) - 2 * mutual)
-    clustering = np.mean((both @ both).multiply(both).sum(axis=1) / np.maximum(possible, 1))
+    clustering = np.mean(
+        (both @ both).multiply(both).sum(axis=1) / np.maximum(possible, 1)
+    )
     counts = [a.shape[0], a.nnz, mutual.sum() / 2, into.max(), out.max(), out.mean()]
     return pd.Series([*counts, clustering, _igraph(a).average_path_length()])
 
 
 def _ranks(values):
-    return pd.DataFrame({"node": np.argsort(-np.asarray(values)), "rank": np.arange(len(values)) + 1})
+    return pd.DataFrame(
+        {"node": np.argsort(-np.asarray(values)), "rank": np.arange(len(values)) + 1}
+    )
 
 
 def igraph_rank(a, method):
@@ -157,7 +210,11 @@ def springrank_rank(a, method):
 
 def springrank_orient(a, pairs, method):
     heights = _heights(a - sp.csr_array((np.ones(len(pairs)), pairs.T), shape=a.shape))
-    return _table(*np.where(heights[pairs[:, :1]] < heights[pairs[:, 1:]], pairs, pairs[:, ::-1]).T)
+    return _table(
+        *np.where(
+            heights[pairs[:, :1]] < heights[pairs[:, 1:]], pairs, pairs[:, ::-1]
+        ).T
+    )
 
 
 def springrank_conformity(a, method):
@@ -166,7 +223,9 @@ def springrank_conformity(a, method):
 
 
 def igraph_eades(a, method):
-    return _table(*np.column_stack(a.nonzero())[_igraph(a).feedback_arc_set(method="eades")].T)
+    return _table(
+        *np.column_stack(a.nonzero())[_igraph(a).feedback_arc_set(method="eades")].T
+    )
 
 
 def igraph_eades_one_way(a, method):

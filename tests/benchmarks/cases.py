@@ -43,29 +43,44 @@ def same_values(ours, theirs, matrix):
 
 def same_scores(ours, theirs, matrix):
     """Tied pairs may differ, and the peer lists no zeros."""
-    return np.array_equal(*(np.sort(table["score"][table["score"] > 0]) for table in (ours, theirs)))
+    return np.array_equal(
+        *(np.sort(table["score"][table["score"] > 0]) for table in (ours, theirs))
+    )
 
 
 def same_evidence(ours, theirs, matrix):
-    return ours["kind"].value_counts().to_dict() == theirs["kind"].value_counts().to_dict()
+    return (
+        ours["kind"].value_counts().to_dict() == theirs["kind"].value_counts().to_dict()
+    )
 
 
 def same_auc(ours, theirs, matrix):
     """To four places, since the peer's rounding breaks some ties."""
     columns = theirs.columns.intersection(["auc", "auc_low", "auc_high"])
-    return np.allclose(*(table.sort_values(["method", "auc"])[columns] for table in (ours, theirs)), atol=1e-4)
+    return np.allclose(
+        *(table.sort_values(["method", "auc"])[columns] for table in (ours, theirs)),
+        atol=1e-4,
+    )
 
 
 def same_order(ours, theirs, matrix):
     """Nearly every arc is pointed alike; ties and the solvers' tolerances account for the rest."""
     places = (np.argsort(table["node"].to_numpy()) for table in (ours, theirs))
-    return np.mean(np.equal(*(np.less(*place[np.array(matrix.nonzero())]) for place in places))) > 0.99
+    return (
+        np.mean(
+            np.equal(*(np.less(*place[np.array(matrix.nonzero())]) for place in places))
+        )
+        > 0.99
+    )
 
 
 def as_conforming(ours, theirs, matrix):
     """Two different rankings: ours must have about as many one-way arcs pointing up, or more."""
     places = (np.argsort(table["node"].to_numpy()) for table in (ours, theirs))
-    mine, other = (np.greater(*place[np.array((matrix > matrix.T).nonzero())]).mean() for place in places)
+    mine, other = (
+        np.greater(*place[np.array((matrix > matrix.T).nonzero())]).mean()
+        for place in places
+    )
     return mine > other - 0.02
 
 
@@ -76,7 +91,9 @@ def same_directions(ours, theirs, matrix):
 def no_more_cut(ours, theirs, matrix):
     """Neither answer leaves a cycle, and ours cuts no more arcs; both may be optimal."""
     for cut in (ours, theirs):
-        left = matrix > sp.csr_array((np.ones(len(cut)), (cut["source"], cut["target"])), shape=matrix.shape)
+        left = matrix > sp.csr_array(
+            (np.ones(len(cut)), (cut["source"], cut["target"])), shape=matrix.shape
+        )
         if connected_components(left, connection="strong")[0] < matrix.shape[0]:
             return False
     return len(ours) <= len(theirs)
@@ -95,25 +112,110 @@ def on(case, *networks, **changes):
 
 
 CN, TEN = "common_neighbors", [name for name in INDICES if name != "bifan"]
-TOP = job("top 1,000, common neighbours", "missing_links", "scipy_missing", same_scores, method=CN, top=1000)
-TOP_BIFAN = job("top 1,000, bi-fan", "missing_links", "scipy_missing", same_scores, method="bifan", top=1000)
-EACH = replace(TOP, work="top 5 per source, common neighbours", options={"method": CN, "top": 5, "per_source": True})
-SPURIOUS = job("spurious, common neighbours", "spurious_links", "scipy_spurious", same_scores, method=CN, top=10**6)
-SCORE = job("score, common neighbours", "score", "scipy_score", same_values, method=CN, pairs=True)
-EXPLAIN = job("explain", "explain", "scipy_explain", same_evidence, source=True, target=True)
-AUC = job("exact AUC, ten indices", "evaluate", "sklearn_evaluate", same_auc, methods=TEN, repeats=1)
+TOP = job(
+    "top 1,000, common neighbours",
+    "missing_links",
+    "scipy_missing",
+    same_scores,
+    method=CN,
+    top=1000,
+)
+TOP_BIFAN = job(
+    "top 1,000, bi-fan",
+    "missing_links",
+    "scipy_missing",
+    same_scores,
+    method="bifan",
+    top=1000,
+)
+EACH = replace(
+    TOP,
+    work="top 5 per source, common neighbours",
+    options={"method": CN, "top": 5, "per_source": True},
+)
+SPURIOUS = job(
+    "spurious, common neighbours",
+    "spurious_links",
+    "scipy_spurious",
+    same_scores,
+    method=CN,
+    top=10**6,
+)
+SCORE = job(
+    "score, common neighbours",
+    "score",
+    "scipy_score",
+    same_values,
+    method=CN,
+    pairs=True,
+)
+EXPLAIN = job(
+    "explain", "explain", "scipy_explain", same_evidence, source=True, target=True
+)
+AUC = job(
+    "exact AUC, ten indices",
+    "evaluate",
+    "sklearn_evaluate",
+    same_auc,
+    methods=TEN,
+    repeats=1,
+)
 SUMMARIZE = job("summarize 10,000 rows", "summarize", "scipy_summarize", same_auc)
 DESCRIBE = job("describe", "describe", "igraph_describe", same_values)
-READ = job("read a CSV file", "read", "pandas_read", lambda ours, theirs, matrix: np.array_equal(ours, theirs))
-RECURSIVE = job("rank, recursive", "rank", "springrank_rank", as_conforming, method="recursive")
-SPRINGS = job("rank, SpringRank", "rank", "springrank_rank", same_order, method="springrank")
-PAGERANK = job("rank, PageRank", "rank", ("igraph_rank", "networkit_rank"), same_order, method="pagerank")
-ORIENT = job("orient, SpringRank", "orient", "springrank_orient", same_directions, method="springrank", pairs=True)
-FIT = job("global conformity", "global_conformity", "springrank_conformity", same_values, method="springrank")
-CUT = job("acyclic, one sweep", "feedback_arcs", "igraph_eades", fewer_cut, method="acyclic", sweeps=1)
-CUT_ONE_WAY = replace(CUT, work="acyclic, beside one-way Eades", peers=("igraph_eades_one_way",), agree=no_more_cut)
+READ = job(
+    "read a CSV file",
+    "read",
+    "pandas_read",
+    lambda ours, theirs, matrix: np.array_equal(ours, theirs),
+)
+RECURSIVE = job(
+    "rank, recursive", "rank", "springrank_rank", as_conforming, method="recursive"
+)
+SPRINGS = job(
+    "rank, SpringRank", "rank", "springrank_rank", same_order, method="springrank"
+)
+PAGERANK = job(
+    "rank, PageRank",
+    "rank",
+    ("igraph_rank", "networkit_rank"),
+    same_order,
+    method="pagerank",
+)
+ORIENT = job(
+    "orient, SpringRank",
+    "orient",
+    "springrank_orient",
+    same_directions,
+    method="springrank",
+    pairs=True,
+)
+FIT = job(
+    "global conformity",
+    "global_conformity",
+    "springrank_conformity",
+    same_values,
+    method="springrank",
+)
+CUT = job(
+    "acyclic, one sweep",
+    "feedback_arcs",
+    "igraph_eades",
+    fewer_cut,
+    method="acyclic",
+    sweeps=1,
+)
+CUT_ONE_WAY = replace(
+    CUT,
+    work="acyclic, beside one-way Eades",
+    peers=("igraph_eades_one_way",),
+    agree=no_more_cut,
+)
 
-COMMANDS = {"missing_links": "missing", "spurious_links": "spurious", "feedback_arcs": "acyclic"}
+COMMANDS = {
+    "missing_links": "missing",
+    "spurious_links": "spurious",
+    "feedback_arcs": "acyclic",
+}
 
 
 def typed(case):
@@ -131,11 +233,29 @@ def bars():
     yield from on(CUT, "slashdot", "gnutella31", speedup=1)
     yield from on(READ, "hubs_10000000", speedup=2, memory_share=0.5)
     yield Case("dirlink --help", "", "", command="--help", most_seconds=0.3)
-    yield Case("dirlink missing, bi-fan", "", "", command="missing celegans --method bifan", most_seconds=1.5)
+    yield Case(
+        "dirlink missing, bi-fan",
+        "",
+        "",
+        command="missing celegans --method bifan",
+        most_seconds=1.5,
+    )
 
 
 def functions():
-    for case in (READ, TOP, EACH, SPURIOUS, SCORE, EXPLAIN, SPRINGS, PAGERANK, ORIENT, FIT, CUT_ONE_WAY):
+    for case in (
+        READ,
+        TOP,
+        EACH,
+        SPURIOUS,
+        SCORE,
+        EXPLAIN,
+        SPRINGS,
+        PAGERANK,
+        ORIENT,
+        FIT,
+        CUT_ONE_WAY,
+    ):
         yield from on(case, "everglades", "wiki_vote", "groups_1000000")
     yield from on(DESCRIBE, "everglades", "wiki_vote", "groups_30000")
     yield from on(AUC, "everglades", "email_eu")
@@ -147,7 +267,12 @@ def commands():
         yield from on(typed(case), "celegans", "slashdot")
     yield from on(typed(DESCRIBE), "celegans", "wiki_vote")
     yield from on(typed(AUC), "celegans", "polblogs")
-    yield Case("dirlink reproduce", "", "", command="reproduce --paper 2 --network celegans --repeats 10")
+    yield Case(
+        "dirlink reproduce",
+        "",
+        "",
+        command="reproduce --paper 2 --network celegans --repeats 10",
+    )
 
 
 SIZES = [f"hubs_{10**power}" for power in (4, 5, 6, 7)]
@@ -157,7 +282,13 @@ def scale():
     for case in (
         job("missing, common neighbours", "missing_links", method=CN, top=1000),
         job("missing, bi-fan", "missing_links", method="bifan", top=1000),
-        job("missing per source, common neighbours", "missing_links", method=CN, top=5, per_source=True),
+        job(
+            "missing per source, common neighbours",
+            "missing_links",
+            method=CN,
+            top=5,
+            per_source=True,
+        ),
         job("spurious, common neighbours", "spurious_links", method=CN, top=1000),
         job("orient, recursive", "orient", method="recursive", pairs=True),
         job("rank, recursive", "rank", method="recursive"),
@@ -165,9 +296,20 @@ def scale():
     ):
         yield from on(typed(case), *SIZES, most_mib=2048)
     yield from on(typed(job("describe", "describe")), *SIZES)
-    yield from on(typed(job("evaluate, common neighbours", "evaluate", methods=[CN], repeats=1)), *SIZES)
-    yield from on(typed(job("refuse the block model", "missing_links", method="block_model")), SIZES[-1], refused=True)
-    yield from on(typed(job("refuse every pair", "missing_links", method=CN, top="all")), SIZES[-1], refused=True)
+    yield from on(
+        typed(job("evaluate, common neighbours", "evaluate", methods=[CN], repeats=1)),
+        *SIZES,
+    )
+    yield from on(
+        typed(job("refuse the block model", "missing_links", method="block_model")),
+        SIZES[-1],
+        refused=True,
+    )
+    yield from on(
+        typed(job("refuse every pair", "missing_links", method=CN, top="all")),
+        SIZES[-1],
+        refused=True,
+    )
 
 
 def auto():

@@ -21,14 +21,18 @@ def compact(groups):
 def between(groups, arcs):
     """The number of arcs from each group to each group."""
     width = groups.max() + 1
-    return np.bincount(groups[arcs[:, 0]] * width + groups[arcs[:, 1]], minlength=width**2).reshape(width, width)
+    return np.bincount(
+        groups[arcs[:, 0]] * width + groups[arcs[:, 1]], minlength=width**2
+    ).reshape(width, width)
 
 
 def bernoulli_scores(state, arcs):
     """(l + 1)/(r + 2), as in paper 1."""
     groups = compact(state.b.a)
     sizes = np.bincount(groups)
-    return ((between(groups, arcs) + 1) / (np.outer(sizes, sizes) - np.diag(sizes) + 2))[groups][:, groups]
+    return (
+        (between(groups, arcs) + 1) / (np.outer(sizes, sizes) - np.diag(sizes) + 2)
+    )[groups][:, groups]
 
 
 def nested_scores(state, arcs, corrected):
@@ -60,9 +64,13 @@ def nested_scores(state, arcs, corrected):
         return (weight - own) / np.maximum(np.bincount(groups, weight) - own, 1)[groups]
 
     source, target = arcs.T
-    scores = ratio[0][groups][:, groups] * np.outer(shares(source, 0), shares(target, 0))
+    scores = ratio[0][groups][:, groups] * np.outer(
+        shares(source, 0), shares(target, 0)
+    )
     hidden = ratio[1][groups[source], groups[target]]
-    scores[source, target] = hidden * shares(source, 1)[source] * shares(target, 1)[target]
+    scores[source, target] = (
+        hidden * shares(source, 1)[source] * shares(target, 1)[target]
+    )
     return scores / ratio[0].sum()
 
 
@@ -79,8 +87,14 @@ def nested_chain(graph, arcs, seconds, corrected):
 def bernoulli_chain(graph, arcs, seconds):
     """One-node and merge-split moves from √n random groups, which scores well sooner than minimising first."""
     n = graph.num_vertices()
-    groups = graph.new_vertex_property("int", vals=np.random.permutation(n) % round(n**0.5))
-    state, start, spent = gt.BlockState(graph, b=groups, deg_corr=False), time.process_time(), 0
+    groups = graph.new_vertex_property(
+        "int", vals=np.random.permutation(n) % round(n**0.5)
+    )
+    state, start, spent = (
+        gt.BlockState(graph, b=groups, deg_corr=False),
+        time.process_time(),
+        0,
+    )
     while spent < seconds:
         state.mcmc_sweep(niter=5, entropy_args=BERNOULLI)
         state.multiflip_mcmc_sweep(niter=5, entropy_args=BERNOULLI)
@@ -108,5 +122,8 @@ if __name__ == "__main__":
     arcs, graph = job["arcs"].astype(np.int64), gt.Graph(int(job["n"]), directed=True)
     graph.add_edge_list(arcs)
     start = time.process_time()
-    scores = sum(chain_mean(graph, arcs, str(job["model"]), float(job["seconds"])) for _ in range(job["chains"]))
+    scores = sum(
+        chain_mean(graph, arcs, str(job["model"]), float(job["seconds"]))
+        for _ in range(job["chains"])
+    )
     np.savez(sys.argv[2], scores=scores, cpu_seconds=time.process_time() - start)

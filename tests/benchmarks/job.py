@@ -31,11 +31,19 @@ def prepare(function, options, stem):
         given = f"{stem}.csv"
     elif function.endswith("summarize"):
         auc = np.random.default_rng(0).uniform(0.6, 0.9, 10_000)
-        given = pd.DataFrame({"method": np.arange(10_000) % 10, "fraction": np.arange(10_000) // 1000, "auc": auc})
+        given = pd.DataFrame(
+            {
+                "method": np.arange(10_000) % 10,
+                "fraction": np.arange(10_000) // 1000,
+                "auc": auc,
+            }
+        )
     else:
         given = sp.load_npz(f"{stem}.npz")
         if ours:
-            given = dl.Network(pd.RangeIndex(given.shape[0]), given, np.empty((0, 2), np.int32))
+            given = dl.Network(
+                pd.RangeIndex(given.shape[0]), given, np.empty((0, 2), np.int32)
+            )
     if "pairs" in options:
         options["pairs"] = np.load(f"{stem}.pairs.npy")
     if "source" in options:
@@ -46,7 +54,9 @@ def prepare(function, options, stem):
 
 
 def call(function, options, stem, out):
-    prepare(function, options, Path(stem).with_name(WARM_UP))()  # imports and compiling are not timed
+    prepare(
+        function, options, Path(stem).with_name(WARM_UP)
+    )()  # imports and compiling are not timed
     times = []
     while sum(times) < ENOUGH and len(times) < 5:
         run = prepare(function, options, stem)
@@ -63,16 +73,22 @@ def command(function, options, stem, out):
     matrix, labels = baselines.pandas_read(f"{stem}.csv", sort=True)
     if "pairs" in options:
         asked = pd.read_csv(f"{stem}.pairs.csv", dtype=str)
-        options["pairs"] = np.column_stack([labels.get_indexer(asked[end]) for end in asked])
+        options["pairs"] = np.column_stack(
+            [labels.get_indexer(asked[end]) for end in asked]
+        )
     if "source" in options:
         options["source"], options["target"] = np.load(f"{stem}.pairs.npy")[0].tolist()
     options.pop("sweeps", None)
     answer = getattr(baselines, function)(matrix, **options)
-    table = answer if isinstance(answer, pd.DataFrame) else pd.DataFrame({"value": answer})
+    table = (
+        answer if isinstance(answer, pd.DataFrame) else pd.DataFrame({"value": answer})
+    )
     for column in table.columns.intersection(["source", "target", "node"]):
         table[column] = labels[table[column]]
     table.to_csv(out, index=False)
 
 
 if __name__ == "__main__":
-    {"call": call, "command": command}[sys.argv[1]](*json.loads(sys.argv[2]), sys.argv[3])
+    {"call": call, "command": command}[sys.argv[1]](
+        *json.loads(sys.argv[2]), sys.argv[3]
+    )

@@ -22,6 +22,11 @@ if __name__ == "__main__":
     signal.signal(signal.SIGALRM, lambda *_: child.kill())
     signal.alarm(PATIENCE)
     status = child.wait()
-    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    seconds, peak = (
+        time.perf_counter() - start,
+        resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss,
+    )
     mib = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    Path(sys.argv[1]).write_text(json.dumps({"seconds": seconds, "peak_mib": round(mib), "status": status}))
+    Path(sys.argv[1]).write_text(
+        json.dumps({"seconds": seconds, "peak_mib": round(mib), "status": status})
+    )

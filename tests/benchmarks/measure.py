@@ -26,20 +26,35 @@ class Failed(Exception):
 
 def launch(command, folder, threads, status=0):
     """A process's seconds and peak memory."""
-    report, limits = folder / "report.json", ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-    environment = os.environ | dict.fromkeys(limits, str(threads)) | {"DIRLINK_CHECKPOINTS": str(folder / "points")}
+    report, limits = (
+        folder / "report.json",
+        ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"),
+    )
+    environment = (
+        os.environ
+        | dict.fromkeys(limits, str(threads))
+        | {"DIRLINK_CHECKPOINTS": str(folder / "points")}
+    )
     shutil.rmtree(folder / "points", ignore_errors=True)
     whole = [sys.executable, HERE / "launch.py", report, *command]
-    ended = subprocess.run(whole, env=environment, cwd=folder, capture_output=True, text=True, check=True)
+    ended = subprocess.run(
+        whole, env=environment, cwd=folder, capture_output=True, text=True, check=True
+    )
     result = json.loads(report.read_text())
     if result["status"] != status:
-        raise Failed(f"status {result['status']} after {result['seconds']:.0f} s: {ended.stderr[-500:]}")
+        raise Failed(
+            f"status {result['status']} after {result['seconds']:.0f} s: {ended.stderr[-500:]}"
+        )
     return result
 
 
 def call(function, case, folder):
     job = json.dumps([function, case.options, str(folder / case.network)])
-    result = launch([sys.executable, HERE / "job.py", "call", job, folder / "answer"], folder, case.threads)
+    result = launch(
+        [sys.executable, HERE / "job.py", "call", job, folder / "answer"],
+        folder,
+        case.threads,
+    )
     result["seconds"], result["answer"] = pickle.loads((folder / "answer").read_bytes())
     return result
 
@@ -52,11 +67,16 @@ def arguments(case, network, folder):
     words += [f"{network}.csv", "-o", "answer.csv"]
     for name, value in case.options.items():
         if name in ("source", "target"):
-            words.append(f"n{np.load(folder / f'{network}.pairs.npy')[0, int(name == 'target')]:07}")
+            words.append(
+                f"n{np.load(folder / f'{network}.pairs.npy')[0, int(name == 'target')]:07}"
+            )
         elif name == "pairs":
             words += ["--pairs", f"{network}.pairs.csv"]
         else:
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else map(str, np.ravel(value)))]
+            words += [
+                f"--{name.replace('_', '-')}",
+                *([] if value is True else map(str, np.ravel(value))),
+            ]
     return words
 
 
@@ -64,7 +84,9 @@ def command(words, case, folder):
     """The quicker of two runs, or one run if it is slow."""
     result = launch(words, folder, case.threads, 2 * case.refused)
     if result["seconds"] < 2 * ENOUGH and (case.peers or case.most_seconds):
-        result = min(result, launch(words, folder, case.threads), key=lambda run: run["seconds"])
+        result = min(
+            result, launch(words, folder, case.threads), key=lambda run: run["seconds"]
+        )
     if case.peers:
         result["answer"] = table = pd.read_csv(folder / "answer.csv")
         for column in table.columns.intersection(["source", "target", "node"]):
@@ -75,8 +97,12 @@ def command(words, case, folder):
 def ours(case, folder):
     if not case.command:
         return call(case.function, case, folder)
-    if (key := (case.command, json.dumps(case.options))) not in _done and not case.refused:
-        _done[key] = launch(arguments(case, case.network and WARM_UP, folder), folder, case.threads)  # compiles
+    if (
+        key := (case.command, json.dumps(case.options))
+    ) not in _done and not case.refused:
+        _done[key] = launch(
+            arguments(case, case.network and WARM_UP, folder), folder, case.threads
+        )  # compiles
     return command(arguments(case, case.network, folder), case, folder)
 
 
@@ -85,7 +111,9 @@ def theirs(peer, case, folder):
     # scipy's products use one thread, so the slowest of the peers need not run again for a one-thread row.
     if (key := (case.command, job)) not in _done:
         script = [sys.executable, HERE / "job.py", "command", job, "answer.csv"]
-        _done[key] = command(script, case, folder) if case.command else call(peer, case, folder)
+        _done[key] = (
+            command(script, case, folder) if case.command else call(peer, case, folder)
+        )
     return _done[key] | {"peer": peer.partition("_")[0]}
 
 
@@ -95,29 +123,46 @@ def row(case, folder):
     networks.write(WARM_UP, folder)
     if case.network:
         if not (size := networks.write(case.network, folder)):
-            return row | {"note": "skipped: the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"}
+            return row | {
+                "note": "skipped: the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"
+            }
         row["nodes"], row["arcs"] = size
     reasons = {peer: peers.absent(peer.partition("_")[0]) for peer in case.peers}
     row["note"] = "; ".join(filter(None, reasons.values()))
     try:
         mine = ours(case, folder)
-        others = [theirs(peer, case, folder) for peer in case.peers if not reasons[peer]]
+        others = [
+            theirs(peer, case, folder) for peer in case.peers if not reasons[peer]
+        ]
     except Failed as failure:
         print(failure, file=sys.stderr)
         return row | {"note": f"failed: {str(failure).partition(':')[0]}"}
     row |= {"seconds": mine["seconds"], "peak_mib": mine["peak_mib"]}
     bars = {}
     if others:
-        best, matrix = min(others, key=lambda other: other["seconds"]), sp.load_npz(folder / f"{case.network}.npz")
-        row |= {"peer": best["peer"], "peer_seconds": best["seconds"], "peer_peak_mib": best["peak_mib"]}
+        best, matrix = (
+            min(others, key=lambda other: other["seconds"]),
+            sp.load_npz(folder / f"{case.network}.npz"),
+        )
+        row |= {
+            "peer": best["peer"],
+            "peer_seconds": best["seconds"],
+            "peer_peak_mib": best["peak_mib"],
+        }
         row["speedup"] = best["seconds"] / mine["seconds"]
-        row["agree"] = all(case.agree(mine["answer"], other["answer"], matrix) for other in others)
+        row["agree"] = all(
+            case.agree(mine["answer"], other["answer"], matrix) for other in others
+        )
         if case.function == "feedback_arcs":
-            row["note"] = f"{len(mine['answer']):,} arcs cut against {len(best['answer']):,}"
+            row["note"] = (
+                f"{len(mine['answer']):,} arcs cut against {len(best['answer']):,}"
+            )
         if case.speedup:
             bars[f"{case.speedup}×"] = row["agree"] and row["speedup"] >= case.speedup
         if case.memory_share:
-            bars[f"{case.memory_share:.0%} of the memory"] = mine["peak_mib"] <= case.memory_share * best["peak_mib"]
+            bars[f"{case.memory_share:.0%} of the memory"] = (
+                mine["peak_mib"] <= case.memory_share * best["peak_mib"]
+            )
     if case.most_seconds:
         bars[f"{case.most_seconds} s"] = mine["seconds"] <= case.most_seconds
     if case.most_mib:

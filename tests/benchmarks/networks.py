@@ -17,8 +17,13 @@ def with_hubs(m, rng):
     """About ten arcs a node, with heavy-tailed degrees. One node is linked to a tenth of the others, half each way."""
     n = m // 10
     weight = (np.arange(n) + 10.0) ** -0.65
-    ends = [rng.permutation(n)[rng.choice(n, m + m // 20, p=weight / weight.sum())] for _ in range(2)]
-    hub = np.column_stack([np.zeros(n // 10, int), 1 + rng.permutation(n - 1)[: n // 10]])
+    ends = [
+        rng.permutation(n)[rng.choice(n, m + m // 20, p=weight / weight.sum())]
+        for _ in range(2)
+    ]
+    hub = np.column_stack(
+        [np.zeros(n // 10, int), 1 + rng.permutation(n - 1)[: n // 10]]
+    )
     hub[::2] = hub[::2, ::-1].copy()
     return _first_distinct(np.r_[hub, np.column_stack(ends)], m)
 
@@ -41,7 +46,9 @@ def arcs_of(name):
     """A generated network (``hubs_1000`` has 1,000 arcs), a dataset or a test network; None if it is not here."""
     kind, _, size = name.partition("_")
     if kind in ("hubs", "groups"):
-        return (with_hubs if kind == "hubs" else in_groups)(int(size), np.random.default_rng(0))
+        return (with_hubs if kind == "hubs" else in_groups)(
+            int(size), np.random.default_rng(0)
+        )
     if name in dl.datasets.names() and dl.datasets.is_local(name):
         return dl.datasets.load(name).arcs
     file = Path(os.environ.get("DIRLINK_TEST_DATA", ""), "networks", f"{name}.txt.gz")
@@ -59,11 +66,19 @@ def write(name, folder):
     rng, stem = np.random.default_rng(0), Path(folder, name)
     used = np.bincount(arcs.ravel()) > 0
     net = dl.Network.from_positions(range(used.sum()), (np.cumsum(used) - 1)[arcs])
-    pairs = rng.permutation(net.arcs[net.one_way])[: min(net.one_way.sum() // 10, MOST_PAIRS)]
-    pairs = pairs[np.argsort(-net.out_degree[pairs[:, 0]] * net.in_degree[pairs[:, 1]])]  # explain takes the first
+    pairs = rng.permutation(net.arcs[net.one_way])[
+        : min(net.one_way.sum() // 10, MOST_PAIRS)
+    ]
+    pairs = pairs[
+        np.argsort(-net.out_degree[pairs[:, 0]] * net.in_degree[pairs[:, 1]])
+    ]  # explain takes the first
     sp.save_npz(f"{stem}.npz", net.adjacency, compressed=False)
     np.save(f"{stem}.pairs.npy", pairs)
-    labels = np.array([b"n%07d" % node for node in range(net.n_nodes)]).view(np.uint8).reshape(-1, 8)
+    labels = (
+        np.array([b"n%07d" % node for node in range(net.n_nodes)])
+        .view(np.uint8)
+        .reshape(-1, 8)
+    )
     for suffix, rows in {"csv": rng.permutation(net.arcs), "pairs.csv": pairs}.items():
         comma, newline = (np.full(len(rows), ord(mark), np.uint8) for mark in ",\n")
         text = np.column_stack([labels[rows[:, 0]], comma, labels[rows[:, 1]], newline])

@@ -18,7 +18,9 @@ from dirlink_core.io import parse
 
 VERTICES = '*Vertices 4\n1 "a" 0.1 0.2\n2 b\n3 "c c"\n'
 GML = 'graph [ directed 1 node [ id 1 label "a" ] node [ id 2 label "b" ] edge [ source 1 target 2 ] ]'
-MTX = "%%MatrixMarket matrix coordinate real {}\n% note\n4 4 3\n2 1 0.5\n3 2 -1\n4 1 0\n"
+MTX = (
+    "%%MatrixMarket matrix coordinate real {}\n% note\n4 4 3\n2 1 0.5\n3 2 -1\n4 1 0\n"
+)
 GRAPHML = """<?xml version="1.0"?><graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="urn:y">
 <key id="k" for="node" attr.name="name"/><graph edgedefault="undirected">
 <node id="n0"><data key="k">a</data></node>
@@ -34,7 +36,9 @@ PROJECT = "*Network one\n*Vertices 2\n*Arcs\n1 2\n*Vector v\n*Vertices 2\n5\n5\n
 @pytest.fixture
 def save(tmp_path):
     def save(content, name="net"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        (tmp_path / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
         return tmp_path / name
 
     return save
@@ -48,12 +52,32 @@ def links(net):
 @pytest.mark.parametrize(
     ("name", "text", "nodes", "expected"),
     [
-        ("x.net", VERTICES + "*Arcs\n1 2 0.5 c Red\n% note\n*Edges\n2 3\n", 4, {"a>b", "b-c c"}),
-        ("x.net", VERTICES + "*arcslist\n1 2 4\n3\n*EDGESLIST\n2 3 4\n", 4, {"a>b", "a>4", "b-c c", "4-b"}),
-        ("x.net", VERTICES + '*Arcs :1 "likes"\n1 2\n*Arcs\n2: 2 4 1\n', 4, {"a>b", "b>4"}),
+        (
+            "x.net",
+            VERTICES + "*Arcs\n1 2 0.5 c Red\n% note\n*Edges\n2 3\n",
+            4,
+            {"a>b", "b-c c"},
+        ),
+        (
+            "x.net",
+            VERTICES + "*arcslist\n1 2 4\n3\n*EDGESLIST\n2 3 4\n",
+            4,
+            {"a>b", "a>4", "b-c c", "4-b"},
+        ),
+        (
+            "x.net",
+            VERTICES + '*Arcs :1 "likes"\n1 2\n*Arcs\n2: 2 4 1\n',
+            4,
+            {"a>b", "b>4"},
+        ),
         ("x.net", "*Vertices 2\r\n*Matrix\r\n0 0\r\n2.5 0\r\n", 2, {"2>1"}),
         ("x.net", "*Vertices 3 1\n*Matrix\n0 1\n", 3, {"1-3"}),
-        ("x.net", '*Vertices 3\n1 "a"\n2 "a"\n3 "a (1)"\n*Arcs\n1 2\n', 3, {"a (1) (1)>a (2)"}),
+        (
+            "x.net",
+            '*Vertices 3\n1 "a"\n2 "a"\n3 "a (1)"\n*Arcs\n1 2\n',
+            3,
+            {"a (1) (1)>a (2)"},
+        ),
         ("x.net", "1 2\n2 3\n", 3, {"1>2", "2>3"}),
         ("x", "# note\n" + GML, 2, {"a>b"}),
         ("x", GML.replace("directed 1", ""), 2, {"a-b"}),
@@ -63,7 +87,12 @@ def links(net):
         ("x", GEXF, 3, {"a (0)>b", "b>a (0)", "a (2)-b", "a (2)>a (0)"}),
         ("x", MTX.format("general"), 4, {"2>1", "3>2"}),
         ("x", MTX.format("symmetric")[1:], 4, {"1-2", "2-3"}),
-        ("x", "%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n", 2, {"2>1"}),
+        (
+            "x",
+            "%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n",
+            2,
+            {"2>1"},
+        ),
         ("x.SIF", "a pd b c\nlone\n", 4, {"a>b", "a>c"}),
         ("x.sif", "a a\tbinds to\tb b\n", 2, {"a a>b b"}),
     ],
@@ -99,7 +128,10 @@ def test_graph_formats(save, name, text, nodes, expected):
         ("x.dot", "digraph G {\na -> b\n}", "Graphviz"),
         ("x.xls", b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
         ("x.xlsx", b"PK\x03\x04 and no more", "cut off"),
-        *[("x", module.compress(b"1 2\n" * 99)[:-9], "cut off") for module in (gzip, bz2, lzma)],
+        *[
+            ("x", module.compress(b"1 2\n" * 99)[:-9], "cut off")
+            for module in (gzip, bz2, lzma)
+        ],
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
 )
@@ -123,9 +155,13 @@ def test_encodings(save, text, encoding):
     assert links(parse(save(text.encode(encoding)), encoding=encoding)) == {"é>b"}
 
 
-@pytest.mark.parametrize(("module", "suffix"), [(gzip, "gz"), (bz2, "bz2"), (lzma, "xz")])
+@pytest.mark.parametrize(
+    ("module", "suffix"), [(gzip, "gz"), (bz2, "bz2"), (lzma, "xz")]
+)
 def test_compression(save, module, suffix):
-    assert links(parse(save(module.compress(b"a pd b\n"), f"x.sif.{suffix}"))) == {"a>b"}
+    assert links(parse(save(module.compress(b"a pd b\n"), f"x.sif.{suffix}"))) == {
+        "a>b"
+    }
 
 
 def test_zip(tmp_path):
@@ -144,7 +180,14 @@ def test_workbook(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "x.xlsx"
     book.active.append(["Id", "Label"])
     sheet = book.create_sheet("links")
-    for row in (["A title"], [], [None, "To", "From"], [None, 7.0, "007"], [None, "'=a, b", 1.5], [None, 7, 12]):
+    for row in (
+        ["A title"],
+        [],
+        [None, "To", "From"],
+        [None, 7.0, "007"],
+        [None, "'=a, b", 1.5],
+        [None, 7, 12],
+    ):
         sheet.append(row)
     sheet["C6"].number_format = "0000"
     book.save(path)
@@ -161,25 +204,47 @@ def test_workbook(tmp_path):
 def test_one_line_on_stderr(save):
     code = "import sys; from dirlink_core.io import parse, read; read(sys.argv[1]); parse(sys.argv[1])"
     path = save("from,to,weight\na,b,1\na,b,2\nc,c,1\n", "x.csv")
-    run = subprocess.run([sys.executable, "-X", "utf8", "-c", code, path], capture_output=True, encoding="utf-8")
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", code, path],
+        capture_output=True,
+        encoding="utf-8",
+    )
     assert run.stderr == (
         "x.csv: 3 nodes, 1 arc (such as a → b); 1 loop dropped; 1 repeat merged; columns from → to; "
         "other columns and weights ignored\n"
     )
 
 
-@pytest.mark.parametrize("write", [nx.write_gml, nx.write_graphml, nx.write_gexf, nx.write_pajek])
+@pytest.mark.parametrize(
+    "write", [nx.write_gml, nx.write_graphml, nx.write_gexf, nx.write_pajek]
+)
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiDiGraph])
 @pytest.mark.parametrize("seed", range(3))
 def test_networkx_files_round_trip(tmp_path, write, kind, seed):
-    labels = ["NA", "007", "7", "C#", "a b", "a,b", "é", "<b>&", "[x]", "*star", "50%", "'t Hooft"]
+    labels = [
+        "NA",
+        "007",
+        "7",
+        "C#",
+        "a b",
+        "a,b",
+        "é",
+        "<b>&",
+        "[x]",
+        "*star",
+        "50%",
+        "'t Hooft",
+    ]
     graph = kind()
     graph.add_nodes_from(labels)
     graph.add_edges_from(np.random.default_rng(seed).choice(labels, (15, 2)).tolist())
     write(graph, tmp_path / "x")
     net = parse(tmp_path / "x")
     pairs = [pair for pair in graph.edges() if pair[0] != pair[1]]
-    assert links(net) == {">".join(pair) if graph.is_directed() else "-".join(sorted(pair)) for pair in pairs}
+    assert links(net) == {
+        ">".join(pair) if graph.is_directed() else "-".join(sorted(pair))
+        for pair in pairs
+    }
     assert set(net.labels) == set(labels)
 
 
@@ -187,7 +252,9 @@ def test_networkx_files_round_trip(tmp_path, write, kind, seed):
 def test_matrix_market_round_trip(tmp_path, seed):
     matrix = np.random.default_rng(seed).integers(-1, 2, (12, 12))
     scipy.io.mmwrite(tmp_path / "x.mtx", sp.coo_array(matrix))
-    assert links(parse(tmp_path / "x.mtx")) == {f"{i}>{j}" for i, j in np.argwhere(matrix) + 1 if i != j}
+    assert links(parse(tmp_path / "x.mtx")) == {
+        f"{i}>{j}" for i, j in np.argwhere(matrix) + 1 if i != j
+    }
 
 
 @pytest.mark.parametrize(

@@ -41,29 +41,60 @@ def test_unoriented_links_survive_networkx():
         (pd.DataFrame({"w": [1.5, 2], "To": [2, 3], "From": [1, 2]}), {(1, 2), (2, 3)}),
         (pd.DataFrame([[0, 1], [1, 2]]), {(0, 1), (1, 2)}),
         (pd.DataFrame({"u": [0, 1], "v": [1, 2]}, index=[5, 9]), {(0, 1), (1, 2)}),
-        (pd.DataFrame({"u": ["7", "a"], "v": pd.Categorical([7, 8])}), {("7", 7), ("a", 8)}),
+        (
+            pd.DataFrame({"u": ["7", "a"], "v": pd.Categorical([7, 8])}),
+            {("7", 7), ("a", 8)},
+        ),
         (pd.DataFrame({"u": [BIG], "v": [0.5]}), {(BIG, 0.5)}),
         (pd.DataFrame({"u": [(0, 0)], "v": [(0, 1)]}), {((0, 0), (0, 1))}),
         (pd.DataFrame({"Unnamed: 0": [0], "u": ["a"], "v": ["b"]}), {("a", "b")}),
-        (pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "Type": ["Directed", "Undirected"]}), {("a", "b")}),
+        (
+            pd.DataFrame(
+                {
+                    "source": ["a", "b"],
+                    "target": ["b", "c"],
+                    "Type": ["Directed", "Undirected"],
+                }
+            ),
+            {("a", "b")},
+        ),
         (pd.DataFrame({"source": [], "target": []}), set()),
-        (pd.DataFrame({"u": ["a"], "v": ["b"], "w": [1], "n": [2]}).groupby(["u", "v"]).sum(), {("a", "b")}),
-        (pd.DataFrame({"source": ["a"], "target": ["b"], "w": [1]}).set_index("source"), {("a", "b")}),
+        (
+            pd.DataFrame({"u": ["a"], "v": ["b"], "w": [1], "n": [2]})
+            .groupby(["u", "v"])
+            .sum(),
+            {("a", "b")},
+        ),
+        (
+            pd.DataFrame({"source": ["a"], "target": ["b"], "w": [1]}).set_index(
+                "source"
+            ),
+            {("a", "b")},
+        ),
         (pd.DataFrame(CHAIN), {(0, 1), (1, 2)}),
         (pd.DataFrame(CHAIN, columns=[*"abc"]), {("a", "b"), ("b", "c")}),
         (pd.DataFrame(CHAIN, [*"abc"], [*"abc"])[[*"cab"]], {("a", "b"), ("b", "c")}),
-        (pd.DataFrame(CHAIN, [*"abc"], [*"abc"]).reset_index(), {("a", "b"), ("b", "c")}),
+        (
+            pd.DataFrame(CHAIN, [*"abc"], [*"abc"]).reset_index(),
+            {("a", "b"), ("b", "c")},
+        ),
         (pd.DataFrame(CHAIN, [7, 8, 9], [*"789"]), {(7, 8), (8, 9)}),
         (pd.DataFrame(CHAIN, [1, 2, 3], [1, 2, 3])[[3, 1, 2]], {(1, 2), (2, 3)}),
         (pd.DataFrame(CHAIN, range(1, 4), [3, 2, 1]), {(1, 2), (2, 1)}),
-        (pd.DataFrame([[0, 1], [0, 0]], *[["prey", "predator"]] * 2), {("prey", "predator")}),
+        (
+            pd.DataFrame([[0, 1], [0, 0]], *[["prey", "predator"]] * 2),
+            {("prey", "predator")},
+        ),
     ],
 )
 def test_dataframes(frame, expected):
     assert arcs(as_network(frame)) == expected
 
 
-@pytest.mark.parametrize("kind", [np.array, sp.csr_array, sp.csc_matrix, sp.coo_array, sp.lil_array, sp.dok_array])
+@pytest.mark.parametrize(
+    "kind",
+    [np.array, sp.csr_array, sp.csc_matrix, sp.coo_array, sp.lil_array, sp.dok_array],
+)
 def test_matrices(kind):
     assert arcs(as_network(kind(CHAIN))) == {(0, 1), (1, 2)}
 
@@ -77,7 +108,9 @@ def test_stored_zeros_are_no_arcs_and_stay_stored():
 
 def test_pairs_on_request():
     assert arcs(read([("a", "b")], format="edges")) == {("a", "b")}
-    assert arcs(read(np.array([[0, 1], [1, 2]]), source=1, target=0, format="edges")) == {(1, 0), (2, 1)}
+    assert arcs(
+        read(np.array([[0, 1], [1, 2]]), source=1, target=0, format="edges")
+    ) == {(1, 0), (2, 1)}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +124,10 @@ def test_pairs_on_request():
         (pd.DataFrame({"u": [1, 2], "v": ["2", "x"]}), "2 is a number in one column"),
         (pd.DataFrame({"u": ["a"]}), "one column"),
         (pd.DataFrame(), "column"),
-        (pd.crosstab(pd.Series([1, 2, 3], name="u"), pd.Series([2, 3, 4], name="v")), "format="),
+        (
+            pd.crosstab(pd.Series([1, 2, 3], name="u"), pd.Series([2, 3, 4], name="v")),
+            "format=",
+        ),
         (None, "give a path"),
     ],
 )

@@ -12,7 +12,22 @@ from dirlink_core.io.escape import escape, unescape
 
 WORDS = {("a", "b"), ("b", "c"), ("c", "a")}
 NUMBERS = {("1", "2"), ("2", "3"), ("3", "1")}
-AWKWARD = ["NA", "null", "007", "7", "7.0", "123456789012345678", "C#", "#1", "%x", "a b", "a,b", "a;b", "a|b", "é"]
+AWKWARD = [
+    "NA",
+    "null",
+    "007",
+    "7",
+    "7.0",
+    "123456789012345678",
+    "C#",
+    "#1",
+    "%x",
+    "a b",
+    "a,b",
+    "a;b",
+    "a|b",
+    "é",
+]
 AWKWARD += [
     "a\tb",
     'say "hi"',
@@ -182,7 +197,11 @@ def test_refusals_name_the_cause(save, text, cause):
         ("0,1\n0,2\n1,0\n", {}, {("0", "1"), ("0", "2"), ("1", "0")}),
         ("u,v,by,n\na,x,a,1\nb,x,b,2\n", {}, {("a", "x"), ("b", "x")}),
         ("1,0\n1,2\n", {"source": "1", "target": "0"}, {("0", "1"), ("2", "1")}),
-        ("# FromNodeId\tToNodeId\n1\t2\n", {"source": "ToNodeId", "target": 0}, {("2", "1")}),
+        (
+            "# FromNodeId\tToNodeId\n1\t2\n",
+            {"source": "ToNodeId", "target": 0},
+            {("2", "1")},
+        ),
         ("1,2,0\n2,3,1\n3,1,1\n", {"format": "edges"}, NUMBERS),
         ("1,2\n0,1\n", {"format": "matrix"}, {("0", "1")}),
         (",bee,fly\nrose,1,0\nlily,0,0\n", {"format": "matrix"}, {("rose", "bee")}),
@@ -190,7 +209,11 @@ def test_refusals_name_the_cause(save, text, cause):
         (",prey,predator\nprey,0,1\npredator,0,0\n", {}, {("prey", "predator")}),
         ("a,b\n#c,a\n%d,a\n", {}, {("a", "b"), ("#c", "a"), ("%d", "a")}),
         ('from\tto\n"Weird Al" Y\t5" disk\n', {}, {('"Weird Al" Y', '5" disk')}),
-        ("Smith, J\tDoe, A\nDoe, A\tLi, B\n", {}, {("Smith, J", "Doe, A"), ("Doe, A", "Li, B")}),
+        (
+            "Smith, J\tDoe, A\nDoe, A\tLi, B\n",
+            {},
+            {("Smith, J", "Doe, A"), ("Doe, A", "Li, B")},
+        ),
         ("from,to\n'=a,=a\n", {}, {("'=a", "=a")}),
     ],
 )
@@ -215,7 +238,9 @@ def test_bad_options(save, options, cause):
 
 
 def test_a_misspelt_column_is_answered_with_the_header(save):
-    with pytest.raises(ValueError, match="no column 'fod'; give one of 'eater', 'food'"):
+    with pytest.raises(
+        ValueError, match="no column 'fod'; give one of 'eater', 'food'"
+    ):
         parse(save("eater,food\nfox,hare\nhare,grass\n"), source="fod", target="eater")
 
 
@@ -226,7 +251,10 @@ def test_a_misspelt_column_is_answered_with_the_header(save):
         ("from,to,directed\na,b,TRUE\nb,c,FALSE\n", (1, 1)),
         ("% sym unweighted\n% 2 3 3\n1 2\n2 3\n", (0, 2)),
         ("# Undirected graph: x.txt\n1\t2\n", (0, 1)),
-        ("# Directed graph (each unordered pair of nodes is saved once)\n1\t2\n", (1, 0)),
+        (
+            "# Directed graph (each unordered pair of nodes is saved once)\n1\t2\n",
+            (1, 0),
+        ),
     ],
 )
 def test_declared_direction(save, text, counts):
@@ -256,10 +284,15 @@ def test_edge_lists_round_trip(save, monkeypatch, seed):
     monkeypatch.setattr(cells, "BLOCK", int(rng.choice([40, 1 << 20])))
     pairs = rng.choice(AWKWARD, (rng.integers(1, 200), 2)).tolist()
     order = rng.permutation(3)
-    rows = [["source", "target", "note"], *([*pair, str(rng.choice(AWKWARD))] for pair in pairs)]
+    rows = [
+        ["source", "target", "note"],
+        *([*pair, str(rng.choice(AWKWARD))] for pair in pairs),
+    ]
     quoting = csv.QUOTE_ALL if seed % 5 == 4 or seed % 2 else csv.QUOTE_MINIMAL
     text = io.StringIO()
-    csv.writer(text, delimiter=",;\t| "[seed % 5], quoting=quoting).writerows([row[j] for j in order] for row in rows)
+    csv.writer(text, delimiter=",;\t| "[seed % 5], quoting=quoting).writerows(
+        [row[j] for j in order] for row in rows
+    )
     assert read_pairs(save(text.getvalue())).tolist() == pairs
 
 
@@ -271,7 +304,13 @@ def test_matrices_round_trip(save, seed):
     matrix = rng.integers(-2, 3, (n, n)) / 2 * (1 - np.eye(n))
     frame = pd.DataFrame(matrix, labels, labels)
     table = frame.sample(frac=1, random_state=seed) if seed % 3 else frame
-    net = parse(save(table.to_csv(sep=",;\t"[seed % 3], decimal=".,."[seed % 3], index=bool(seed % 3))))
+    net = parse(
+        save(
+            table.to_csv(
+                sep=",;\t"[seed % 3], decimal=".,."[seed % 3], index=bool(seed % 3)
+            )
+        )
+    )
     assert arcs(net) == {(labels[i], labels[j]) for i, j in np.argwhere(matrix)}
     assert net.n_nodes == n
 
@@ -279,10 +318,17 @@ def test_matrices_round_trip(save, seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_escaped_labels_round_trip(save, seed):
     rng = np.random.default_rng(seed)
-    labels = pd.Series(["".join(rng.choice([*"''=+-@\t\r1.a"], rng.integers(4))) + "1" for _ in range(200)])
+    labels = pd.Series(
+        [
+            "".join(rng.choice([*"''=+-@\t\r1.a"], rng.integers(4))) + "1"
+            for _ in range(200)
+        ]
+    )
     escaped = escape(labels)
     assert unescape(escaped).tolist() == labels.tolist()
     for label in escaped[escaped.str[0].isin([*"=+-@\t\r"])]:
         assert np.isfinite(float(label))
-    text = pd.DataFrame({"source": escaped, "target": "x"}).to_csv(index=False, lineterminator="\r\n")
+    text = pd.DataFrame({"source": escaped, "target": "x"}).to_csv(
+        index=False, lineterminator="\r\n"
+    )
     assert read_pairs(save(text))[:, 0].tolist() == labels.tolist()

@@ -11,8 +11,29 @@ import pytest
 import dirlink_core as dl
 from dirlink_core.io import write
 
-LABELS = ["=1+1", "+a", "-b", "@c", "'=d", "-5", "007", "NA", "a,b", 'say "hi"', "x;=1", "two\nlines", "é", "#N/A"]
-TABLE = pd.DataFrame({"source": LABELS, "target": np.roll(LABELS, 1), "score": np.arange(len(LABELS)) / 3 - 1})
+LABELS = [
+    "=1+1",
+    "+a",
+    "-b",
+    "@c",
+    "'=d",
+    "-5",
+    "007",
+    "NA",
+    "a,b",
+    'say "hi"',
+    "x;=1",
+    "two\nlines",
+    "é",
+    "#N/A",
+]
+TABLE = pd.DataFrame(
+    {
+        "source": LABELS,
+        "target": np.roll(LABELS, 1),
+        "score": np.arange(len(LABELS)) / 3 - 1,
+    }
+)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -21,22 +42,45 @@ def test_a_pipe_gets_verbatim_csv(seed, capsysbinary, monkeypatch):
     rng = np.random.default_rng(seed)
     labels = ["".join(rng.choice(list("ab=,;\"'\n\r\t é"), 3)) for _ in range(30)]
     scores = rng.normal(size=30) * 10.0 ** rng.integers(-20, 20, 30)
-    write.show(pd.DataFrame({"node": labels, "via": pd.Series([None] * 29 + [7], dtype=object), "score": scores}))
-    header, *rows = csv.reader(io.StringIO(capsysbinary.readouterr().out.decode(), newline=""))
+    write.show(
+        pd.DataFrame(
+            {
+                "node": labels,
+                "via": pd.Series([None] * 29 + [7], dtype=object),
+                "score": scores,
+            }
+        )
+    )
+    header, *rows = csv.reader(
+        io.StringIO(capsysbinary.readouterr().out.decode(), newline="")
+    )
     assert header == ["node", "via", "score"]
-    assert [(a, b, float(c)) for a, b, c in rows] == list(zip(labels, [""] * 29 + ["7"], scores, strict=True))
+    assert [(a, b, float(c)) for a, b, c in rows] == list(
+        zip(labels, [""] * 29 + ["7"], scores, strict=True)
+    )
 
 
-def test_a_terminal_gets_aligned_columns_without_control_characters(capsys, monkeypatch):
+def test_a_terminal_gets_aligned_columns_without_control_characters(
+    capsys, monkeypatch
+):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    write.show(pd.DataFrame({"node": ["\x1b[2J", "東京", "a"], "score": [10.5, 1 / 3, np.nan]}))
-    assert capsys.readouterr().out.splitlines() == ["node       score", r"\x1b[2J  10.5000", "東京      0.3333", "a"]
+    write.show(
+        pd.DataFrame({"node": ["\x1b[2J", "東京", "a"], "score": [10.5, 1 / 3, np.nan]})
+    )
+    assert capsys.readouterr().out.splitlines() == [
+        "node       score",
+        r"\x1b[2J  10.5000",
+        "東京      0.3333",
+        "a",
+    ]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx"])
 def test_files_read_back_to_the_same_labels(name, tmp_path):
     write.save(TABLE, str(tmp_path / name))
-    assert sorted(dl.read(tmp_path / name).to_pandas().values.tolist()) == sorted(TABLE.iloc[:, :2].values.tolist())
+    assert sorted(dl.read(tmp_path / name).to_pandas().values.tolist()) == sorted(
+        TABLE.iloc[:, :2].values.tolist()
+    )
     assert os.listdir(tmp_path) == [name]
 
 
@@ -52,12 +96,20 @@ def test_csv_escapes_formulas_and_says_so(tmp_path, caplog):
 
 def test_excel_has_text_cells_and_numbers(tmp_path):
     write.save(TABLE, str(tmp_path / "out.xlsx"))
-    source, _, score = openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_cols(min_row=2)
-    assert [(cell.value, cell.data_type) for cell in source] == [(label, "s") for label in LABELS]
+    source, _, score = openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_cols(
+        min_row=2
+    )
+    assert [(cell.value, cell.data_type) for cell in source] == [
+        (label, "s") for label in LABELS
+    ]
     np.testing.assert_allclose([cell.value for cell in score], TABLE["score"])
 
 
-@pytest.mark.parametrize("nodes", [np.arange(1_048_576), ["bell\x07"], ["x" * 40_000]], ids=["rows", "control", "long"])
+@pytest.mark.parametrize(
+    "nodes",
+    [np.arange(1_048_576), ["bell\x07"], ["x" * 40_000]],
+    ids=["rows", "control", "long"],
+)
 def test_what_excel_cannot_hold_is_refused_and_the_old_file_kept(nodes, tmp_path):
     (tmp_path / "out.xlsx").write_text("old")
     with pytest.raises(ValueError, match=r"write a \.csv file instead"):
@@ -66,7 +118,10 @@ def test_what_excel_cannot_hold_is_refused_and_the_old_file_kept(nodes, tmp_path
 
 
 def test_an_interrupted_write_leaves_nothing(tmp_path):
-    with pytest.raises(KeyboardInterrupt), write.whole_file(str(tmp_path / "out.csv")) as draft:
+    with (
+        pytest.raises(KeyboardInterrupt),
+        write.whole_file(str(tmp_path / "out.csv")) as draft,
+    ):
         draft.write_text("half")
         raise KeyboardInterrupt
     assert not os.listdir(tmp_path)
@@ -77,13 +132,20 @@ def test_replacing_a_file_keeps_its_permissions_and_links_to_it(tmp_path):
     real.touch(0o600)
     link.symlink_to(real)
     write.save(pd.DataFrame({"node": [], "rank": []}), str(link))
-    assert link.is_symlink() and real.read_text() == "node,rank\n" and real.stat().st_mode & 0o777 == 0o600
+    assert (
+        link.is_symlink()
+        and real.read_text() == "node,rank\n"
+        and real.stat().st_mode & 0o777 == 0o600
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        *[(name, "would overwrite") for name in ("in.csv", "sub/../in.csv", "soft.csv", "hard.csv")],
+        *[
+            (name, "would overwrite")
+            for name in ("in.csv", "sub/../in.csv", "soft.csv", "hard.csv")
+        ],
         *[(name, "not an ordinary file") for name in ("sub", "fifo", "new/", "")],
         ("nowhere/out.csv", "no folder"),
         ("out.json", r"Cannot write \.json"),
@@ -92,6 +154,11 @@ def test_replacing_a_file_keeps_its_permissions_and_links_to_it(tmp_path):
 def test_bad_outputs_are_refused(name, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.csv").touch()
-    os.mkdir("sub"), os.mkfifo("fifo"), os.symlink("in.csv", "soft.csv"), os.link("in.csv", "hard.csv")
+    (
+        os.mkdir("sub"),
+        os.mkfifo("fifo"),
+        os.symlink("in.csv", "soft.csv"),
+        os.link("in.csv", "hard.csv"),
+    )
     with pytest.raises(ValueError, match=cause):
         write.check(name, ["in.csv"])

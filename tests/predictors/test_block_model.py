@@ -8,25 +8,37 @@ from sklearn.metrics import adjusted_rand_score, homogeneity_score
 import dirlink_core as dl
 from dirlink_core.predictors import gibbs
 
-EXAMPLE = dl.Network.from_positions(range(6), [(0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (2, 5), (3, 5), (4, 5)])
+EXAMPLE = dl.Network.from_positions(
+    range(6), [(0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (2, 5), (3, 5), (4, 5)]
+)
 
 
 def partitions(n):
     if n == 0:
         return [[]]
-    return [[*start, group] for start in partitions(n - 1) for group in range(max(start, default=-1) + 2)]
+    return [
+        [*start, group]
+        for start in partitions(n - 1)
+        for group in range(max(start, default=-1) + 2)
+    ]
 
 
 def energy_and_chances(net, groups):
     member = np.eye(max(groups) + 1, dtype=int)[groups]
     arcs = member.T @ net.adjacency.toarray().astype(int) @ member
     possible = member.T @ (1 - np.eye(net.n_nodes, dtype=int)) @ member
-    energy = sum(log(r + 1) + log(comb(r, k)) for r, k in zip(possible.ravel(), arcs.ravel(), strict=True))
+    energy = sum(
+        log(r + 1) + log(comb(r, k))
+        for r, k in zip(possible.ravel(), arcs.ravel(), strict=True)
+    )
     return energy, ((arcs + 1) / (possible + 2))[np.ix_(groups, groups)]
 
 
 def enumerated(net):
-    energies, chances = zip(*(energy_and_chances(net, groups) for groups in partitions(net.n_nodes)), strict=True)
+    energies, chances = zip(
+        *(energy_and_chances(net, groups) for groups in partitions(net.n_nodes)),
+        strict=True,
+    )
     return np.average(chances, axis=0, weights=np.exp(-np.array(energies)))
 
 
@@ -37,11 +49,17 @@ def test_the_enumeration_gives_the_known_value():
 
 @pytest.mark.parametrize("seed", [None, 0, 1, 2])
 def test_the_sampler_agrees_with_enumeration(random_network, seed):
-    net = EXAMPLE if seed is None else random_network(seed, n=7, density=0.2 + 0.3 * seed)
+    net = (
+        EXAMPLE if seed is None else random_network(seed, n=7, density=0.2 + 0.3 * seed)
+    )
     pairs = np.array(list(permutations(range(net.n_nodes), 2)))
     exact = enumerated(net)[tuple(pairs.T)]
     np.testing.assert_allclose(dl.score(net, pairs, "block_model"), exact, atol=0.01)
-    np.testing.assert_allclose(dl.score(net, pairs, dl.BlockModel(sweeps=20_000, samples=10_000)), exact, atol=0.004)
+    np.testing.assert_allclose(
+        dl.score(net, pairs, dl.BlockModel(sweeps=20_000, samples=10_000)),
+        exact,
+        atol=0.004,
+    )
 
 
 def test_the_traced_energy_is_that_of_the_partition():
@@ -59,7 +77,9 @@ def test_log_factorials_are_right_beyond_the_table():
 
 def test_planted_groups_are_kept_apart_and_the_chains_agree():
     group = np.arange(90) % 3
-    linked = np.random.default_rng(0).random((90, 90)) < np.where((group[:, None] + 1) % 3 == group, 0.7, 0.03)
+    linked = np.random.default_rng(0).random((90, 90)) < np.where(
+        (group[:, None] + 1) % 3 == group, 0.7, 0.03
+    )
     fitted = dl.BlockModel(sweeps=400).fit(dl.read(linked))
     # A uniform prior over partitions is happy to split a true group, but must not mix two.
     assert homogeneity_score(group, fitted.groups()) == pytest.approx(1)
@@ -74,6 +94,8 @@ def test_bad_settings_are_named(setting):
 
 def test_many_small_groups_are_not_merged():
     group = np.arange(400) // 20
-    linked = np.random.default_rng(0).random((400, 400)) < np.where(group[:, None] == group, 0.8, 0.002)
+    linked = np.random.default_rng(0).random((400, 400)) < np.where(
+        group[:, None] == group, 0.8, 0.002
+    )
     found = dl.BlockModel().fit(dl.read(linked)).groups()
     assert adjusted_rand_score(group, found) > 0.95

@@ -27,21 +27,33 @@ def by_formula(graph, i, j):
         "adamic_adar": sum(1 / log(max(graph.out_degree(z), 2)) for z in common),
         "resource_allocation": sum(1 / graph.out_degree(z) for z in common),
         "preferential_attachment": a * b,
-        "bifan": sum(graph.has_edge(peer, via) for via in out - {j} for peer in into - {i}),
+        "bifan": sum(
+            graph.has_edge(peer, via) for via in out - {j} for peer in into - {i}
+        ),
         "common_successors": len(out & set(graph.successors(j))),
         "common_predecessors": len(set(graph.predecessors(i)) & into),
         "feedback": len(set(graph.predecessors(i)) & set(graph.successors(j))),
     }
 
 
-@pytest.mark.parametrize(("seed", "n", "density"), [(0, 14, 0.25), (1, 14, 0.6), (2, 9, 0.1), (3, 150, 0.01)])
-def test_every_index_equals_its_formula_on_arcs_and_non_arcs(random_network, seed, n, density):
+@pytest.mark.parametrize(
+    ("seed", "n", "density"), [(0, 14, 0.25), (1, 14, 0.6), (2, 9, 0.1), (3, 150, 0.01)]
+)
+def test_every_index_equals_its_formula_on_arcs_and_non_arcs(
+    random_network, seed, n, density
+):
     net = random_network(seed, n, density)
-    graph, pairs = net.to_networkx(), np.random.default_rng(seed).permutation(list(permutations(range(n), 2)))
+    graph, pairs = (
+        net.to_networkx(),
+        np.random.default_rng(seed).permutation(list(permutations(range(n), 2))),
+    )
     expected = [by_formula(graph, i, j) for i, j in pairs]
     for name in INDICES | ALTERNATIVES:
         np.testing.assert_allclose(
-            dl.score(net, pairs, name), [row[name] for row in expected], rtol=1e-12, err_msg=name
+            dl.score(net, pairs, name),
+            [row[name] for row in expected],
+            rtol=1e-12,
+            err_msg=name,
         )
 
 
@@ -52,7 +64,12 @@ def test_every_index_equals_its_formula_on_arcs_and_non_arcs(random_network, see
         ("adamic_adar", nx.adamic_adar_index),
         ("resource_allocation", nx.resource_allocation_index),
         ("preferential_attachment", nx.preferential_attachment),
-        ("common_neighbors", lambda g, pairs: [(i, j, len(nx.common_neighbors(g, i, j))) for i, j in pairs]),
+        (
+            "common_neighbors",
+            lambda g, pairs: [
+                (i, j, len(nx.common_neighbors(g, i, j))) for i, j in pairs
+            ],
+        ),
     ],
 )
 def test_a_symmetric_network_gives_the_undirected_index(name, original):

@@ -12,7 +12,10 @@ from dirlink_core.methods import RANKINGS
 def test_the_cut_is_the_smallest_of_all_orders(seed):
     net = dl.read(np.random.default_rng(seed).random((8, 8)) < 0.4)
     place = np.array(list(permutations(range(8))))
-    assert len(dl.feedback_arcs(net)) == (place[:, net.arcs[:, 0]] < place[:, net.arcs[:, 1]]).sum(axis=1).min()
+    assert (
+        len(dl.feedback_arcs(net))
+        == (place[:, net.arcs[:, 0]] < place[:, net.arcs[:, 1]]).sum(axis=1).min()
+    )
 
 
 @pytest.mark.parametrize("method", [*RANKINGS, dl.Acyclic(sweeps=1)])
@@ -23,11 +26,14 @@ def test_no_cycle_is_left(random_network, method):
 
 
 def test_nothing_is_cut_from_an_acyclic_network():
-    assert dl.feedback_arcs(np.triu(np.random.default_rng(0).random((60, 60)) < 0.1, 1)).empty
+    assert dl.feedback_arcs(
+        np.triu(np.random.default_rng(0).random((60, 60)) < 0.1, 1)
+    ).empty
 
 
 @pytest.mark.parametrize(
-    ("name", "optimum"), [("everglades", 1), ("mangrove", 18), ("florida_bay", 6), ("celegans", 70)]
+    ("name", "optimum"),
+    [("everglades", 1), ("mangrove", 18), ("florida_bay", 6), ("celegans", 70)],
 )
 def test_known_optima(dataset, name, optimum):
     net = dataset(name)

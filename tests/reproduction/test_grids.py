@@ -26,12 +26,23 @@ CELLS = [
 ]
 
 
-@pytest.mark.parametrize(("table", "name", "setting"), CELLS, ids=[f"{table}-{name}" for table, name, _ in CELLS])
+@pytest.mark.parametrize(
+    ("table", "name", "setting"),
+    CELLS,
+    ids=[f"{table}-{name}" for table, name, _ in CELLS],
+)
 def test_a_recorded_cell_is_what_the_code_gives(table, name, setting, dataset):
     rows = recorded(table).fillna("")
     for column, value in {"network": name, **setting}.items():
         rows = rows[rows[column] == value].reset_index(drop=True)
-    again = cell(table, name, dataset(name), setting, int(rows.iloc[0].get("repeats", 1)), n_jobs=1)
+    again = cell(
+        table,
+        name,
+        dataset(name),
+        setting,
+        int(rows.iloc[0].get("repeats", 1)),
+        n_jobs=1,
+    )
     pd.testing.assert_frame_equal(again, rows, check_dtype=False, rtol=0, atol=2e-6)
 
 
@@ -53,9 +64,17 @@ def test_every_table_has_a_cell_recomputed():
     ],
 )
 def test_the_tables_are_of_the_papers_full_size(table, networks, settings, methods):
-    rows = pd.read_csv(datasets.DATA / "results" / f"{table}.csv").drop(columns="settings")
-    assert rows.groupby(["network", "method"]).size().tolist() == [settings] * networks * methods
-    assert (rows["repeats"] == rows["network"].map({"polblogs": 50, "slashdot": 20}).fillna(100)).all()
+    rows = pd.read_csv(datasets.DATA / "results" / f"{table}.csv").drop(
+        columns="settings"
+    )
+    assert (
+        rows.groupby(["network", "method"]).size().tolist()
+        == [settings] * networks * methods
+    )
+    assert (
+        rows["repeats"]
+        == rows["network"].map({"polblogs": 50, "slashdot": 20}).fillna(100)
+    ).all()
     assert rows.notna().all(axis=None)
 
 

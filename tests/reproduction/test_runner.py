@@ -29,7 +29,9 @@ def out(tmp_path):
 def computed(monkeypatch):
     """The tables of the cells that were computed and not taken from a checkpoint."""
     tables, cell = [], runner.cell
-    monkeypatch.setattr(runner, "cell", lambda table, *rest: tables.append(table) or cell(table, *rest))
+    monkeypatch.setattr(
+        runner, "cell", lambda table, *rest: tables.append(table) or cell(table, *rest)
+    )
     return tables
 
 
@@ -37,7 +39,9 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-def test_a_killed_run_resumes_and_gives_the_same_tables(out, checkpoints, computed, tmp_path):
+def test_a_killed_run_resumes_and_gives_the_same_tables(
+    out, checkpoints, computed, tmp_path
+):
     script = f"""
 import itertools, time
 from dirlink_core.reproduction import runner
@@ -50,7 +54,9 @@ def stall_after_ten(*arguments):
 runner.cell = stall_after_ten
 runner.reproduce({str(out)!r}, **{SMALL})
 """
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
+    ) as process:
         line = process.stdout.readline()
         process.kill()
     assert line == "stalled\n"
@@ -62,13 +68,19 @@ runner.reproduce({str(out)!r}, **{SMALL})
     assert contents(out) == contents(tmp_path / "unbroken")
 
 
-def test_checkpoints_hold_only_for_the_same_settings_code_and_arcs(out, computed, monkeypatch, tmp_path):
+def test_checkpoints_hold_only_for_the_same_settings_code_and_arcs(
+    out, computed, monkeypatch, tmp_path
+):
     def cells(**settings):
         computed.clear()
         reproduce(out, **SMALL | settings)
         return len(computed)
 
-    package = shutil.copytree(runner.PACKAGE, tmp_path / "package", ignore=shutil.ignore_patterns("__pycache__"))
+    package = shutil.copytree(
+        runner.PACKAGE,
+        tmp_path / "package",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
     monkeypatch.setattr(runner, "PACKAGE", package)
     every = cells()
     assert every > 0
@@ -85,7 +97,9 @@ def test_checkpoints_hold_only_for_the_same_settings_code_and_arcs(out, computed
 def test_the_tables_are_never_taken_for_checkpoints(out, checkpoints):
     reproduce(out, **SMALL)
     before = contents(out)
-    recorded("paper2_alpha", out).assign(conformity=0.0).to_csv(out / "paper2_alpha.csv", index=False)
+    recorded("paper2_alpha", out).assign(conformity=0.0).to_csv(
+        out / "paper2_alpha.csv", index=False
+    )
     shutil.rmtree(checkpoints)
     reproduce(out, **SMALL)
     assert contents(out) == before
@@ -99,8 +113,14 @@ def test_a_trial_run_keeps_every_row_of_a_full_one(out):
         added = set(text.splitlines()) - set(before[name].splitlines())
         assert len(text.splitlines()) == len(before[name].splitlines()) + len(added)
         assert all(line.startswith(b"celegans,") for line in added)
-    assert set(pd.read_csv(out / "paper2_direction.csv").query("network == 'celegans'")["repeats"]) == {2, 100}
-    pd.testing.assert_frame_equal(recorded("paper2_direction", out), recorded("paper2_direction"))
+    assert set(
+        pd.read_csv(out / "paper2_direction.csv").query("network == 'celegans'")[
+            "repeats"
+        ]
+    ) == {2, 100}
+    pd.testing.assert_frame_equal(
+        recorded("paper2_direction", out), recorded("paper2_direction")
+    )
 
 
 def test_both_papers_run_on_a_bundled_network_with_figures(out):
@@ -113,24 +133,44 @@ def test_both_papers_run_on_a_bundled_network_with_figures(out):
 
 def test_the_tables_summarise_what_evaluate_gives(out):
     reproduce(out, **SMALL)
-    first, second = dl.evaluate(dl.datasets.load("celegans"), "direction", "pagerank", 0.3, 2, n_jobs=1)["conformity"]
-    row = recorded("paper2_direction", out).set_index(["method", "fraction"]).loc["pagerank", 0.3]
+    first, second = dl.evaluate(
+        dl.datasets.load("celegans"), "direction", "pagerank", 0.3, 2, n_jobs=1
+    )["conformity"]
+    row = (
+        recorded("paper2_direction", out)
+        .set_index(["method", "fraction"])
+        .loc["pagerank", 0.3]
+    )
     assert row["conformity"] == pytest.approx((first + second) / 2, abs=1e-6)
-    assert row["conformity_std"] == pytest.approx(abs(first - second) / 2**0.5, abs=1e-6)
+    assert row["conformity_std"] == pytest.approx(
+        abs(first - second) / 2**0.5, abs=1e-6
+    )
 
 
-def test_a_dask_cluster_does_the_work_and_gives_the_same_tables(out, checkpoints, tmp_path):
+def test_a_dask_cluster_does_the_work_and_gives_the_same_tables(
+    out, checkpoints, tmp_path
+):
     distributed = pytest.importorskip("distributed")
     from joblib import parallel_config
 
     reproduce(tmp_path / "local", **SMALL)
     shutil.rmtree(checkpoints)
-    cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**cluster) as workers, distributed.Client(workers) as client:
+    cluster = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with (
+        distributed.LocalCluster(**cluster) as workers,
+        distributed.Client(workers) as client,
+    ):
         with parallel_config(backend="dask"):
             reproduce(out, **SMALL | {"n_jobs": -1})
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert sum(executed.values()) >= len(list(checkpoints.iterdir())) - 1  # only the table of sizes has no repeats
+    assert (
+        sum(executed.values()) >= len(list(checkpoints.iterdir())) - 1
+    )  # only the table of sizes has no repeats
     assert contents(out) == contents(tmp_path / "local")
 
 
