@@ -2,5 +2,8 @@
 
 import lazy_loader
 
-# The names are listed in __init__.pyi and load on first use, which keeps `dirlink --help` quick.
+__version__ = "0.2.0"
+
+# The public names are listed in __init__.pyi. Each loads on first use, which keeps
+# `dirlink --help` quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
