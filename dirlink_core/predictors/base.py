@@ -1,11 +1,13 @@
 """What a predictor is, and what the search and the metrics may ask of a fitted one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
 from threading import Lock
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from ..checks import position_pairs
 from ..network import Network
 
 Scored = tuple[np.ndarray, np.ndarray]  # (m, 2) positions and their m scores
@@ -21,11 +23,29 @@ class Predictor(Protocol):
         """Return an object whose ``score(pairs)`` maps (m, 2) positions to m numbers, higher if likelier."""
 
 
+def _checking_pairs(score: Callable) -> Callable:
+    """Wrap a ``score`` method, so that it sees only pairs of valid positions."""
+
+    @wraps(score)
+    def checked_score(self: "Scorer", pairs: Any) -> np.ndarray:
+        pairs = position_pairs(pairs, self.net.n_nodes)
+        return score(self, pairs) if len(pairs) else np.empty(0)
+
+    return checked_score
+
+
 class Scorer:
     """A predictor fitted to a network. Only ``score`` is required; the rest are shortcuts."""
 
+    horizon: str | None = None
+
     def __init__(self, net: Network) -> None:
         self.net = net
+
+    def __init_subclass__(cls) -> None:
+        # Kernels read wherever a position points, so no subclass may skip the check.
+        if "score" in vars(cls):
+            cls.score = _checking_pairs(cls.score)  # type: ignore[method-assign]
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The scores of (m, 2) positions, arcs or not."""
@@ -55,8 +75,12 @@ class Scorer:
         """For each row, a score that none of its non-arcs exceeds."""
         return np.full(len(rows), np.inf)
 
+    def candidate_generators(self, n_pairs: int) -> list["Scorer"]:
+        """Cheap scorers whose best pairs are searched in place of this many pairs."""
+        return self.scouts(n_pairs)
+
     def scouts(self, n_pairs: int) -> list["Scorer"]:
-        """Cheap scorers whose favourites are searched in place of this many pairs; none to search them all."""
+        """The former name of ``candidate_generators``."""
         return []
 
     def work(self, rows: np.ndarray, n_targets: int) -> float:

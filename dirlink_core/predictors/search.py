@@ -49,7 +49,7 @@ def top_pairs(
     if length == 0:
         return NO_PAIRS, np.empty(0)
     n_targets = int(allowed.sum())
-    if scouts := scorer.scouts(len(rows) * n_targets):
+    if scouts := scorer.candidate_generators(len(rows) * n_targets):
         return _shortlisted(
             scorer,
             scouts,
