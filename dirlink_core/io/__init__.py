@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from dirlink_core.io.files import FORMATS, read_file
-from dirlink_core.io.links import Column, Options
+from dirlink_core.io.links import Column, Options, ReadError
 from dirlink_core.io.objects import read_object
 from dirlink_core.network import Network
 
@@ -45,6 +46,10 @@ def read(
     >>> read(pd.DataFrame({"to": ["hare", "fox"], "from": ["grass", "hare"]}))
     <Network: 3 nodes, 2 arcs (such as grass → hare); 0 loops dropped; 0 repeats merged; columns from → to>
     """
+    from dirlink_core import datasets
+
+    if isinstance(path, str) and path in datasets.names() and not os.path.isfile(path):
+        return datasets.load(path)
     net = parse(
         path,
         source,
@@ -75,7 +80,11 @@ def parse(
             f"There is no format {given.format!r}; choose from {', '.join(FORMATS)}."
         )
     reader = read_file if isinstance(path, str | os.PathLike) else read_object
-    return reader(path, given).network(mutual)
+    try:
+        return reader(path, given).network(mutual)
+    except ValueError as error:
+        used = [name for name in vars(given) if re.search(rf"\b{name}=", str(error))]
+        raise ReadError(str(error), *used) from None
 
 
 def as_network(x: Any) -> Network:

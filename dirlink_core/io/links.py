@@ -17,6 +17,14 @@ CUT_OFF = "it seems cut off in line {:,}; fetch it again or, if it is whole, end
 MAX_DECLARED_NODES = 20_000_000
 
 
+class ReadError(ValueError):
+    """Input that cannot be read. ``options`` names the keywords of its remedy."""
+
+    def __init__(self, message: str, *options: str) -> None:
+        super().__init__(message)
+        self.options = options
+
+
 @dataclass(frozen=True)
 class Options:
     """The options of ``read``."""
