@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
+LOWEST ?= .venv/lowest
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 
-.PHONY: book test lab notebooks results bench
+.PHONY: book test test-lowest lab notebooks results bench
 
 # The static book, in _build/html. Notebooks are published with the outputs that they were saved with.
 book: $(READY)
@@ -16,6 +17,10 @@ test: book
 	$(BIN)/mypy
 	$(BIN)/pytest -q
 	$(BIN)/pytest -q --nbval --nbval-current-env $(NOTEBOOKS)
+
+# The tests again, with each of the library's dependencies at the lowest version that pyproject.toml allows.
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/pytest -q
 
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks
@@ -34,4 +39,10 @@ bench: $(READY)
 $(READY): requirements.txt pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+$(LOWEST)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\(.*\)".*/\1==\2/p' pyproject.toml > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet -r $(LOWEST)/pins.txt -e ".[test]"
 	touch $@
