@@ -1,58 +1,91 @@
-"""The one data structure: labelled nodes, arcs, and links whose direction is unknown."""
+"""The one data structure: labelled nodes, arcs, and links of unknown direction."""
 
 from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from .pairs import NO_PAIRS, Lists, frozen, holds, keys, lists, matrix_of, pairs_of
+
 if TYPE_CHECKING:
     import networkx as nx
 
-# Neighbour lists as compiled code takes them: node i's are nodes[starts[i]:starts[i + 1]], ascending.
-Lists = tuple[np.ndarray, np.ndarray]
+MOST_SUGGESTIONS = 100_000  # labels searched for a near miss, which takes a second
 
-NO_PAIRS = np.empty((0, 2), np.int32)
+
+class Events(NamedTuple):
+    """Every occasion on which an arc was seen, in time order.
+
+    Attributes:
+        arc: The event's row of ``Network.arcs``.
+        time: A number or a ``datetime64``.
+        weight: The event's share of its arc's weight; None without weights.
+    """
+
+    arc: np.ndarray
+    time: np.ndarray
+    weight: np.ndarray | None
+
+    def select(self, rows: Any) -> Events:
+        """The events that a mask, a slice or an array of row numbers picks."""
+        weight = None if self.weight is None else self.weight[rows]
+        return Events(self.arc[rows], self.time[rows], weight)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """An immutable directed network without loops or repeated arcs. Get one from ``read``.
+    """An immutable directed network without loops or repeated arcs.
+
+    Get one from ``read``. Its methods take and give *positions*: a node's position
+    is its place among the sorted labels.
 
     Attributes:
-        labels: The node labels, sorted. A node's *position* is its place here.
+        labels: The node labels, sorted.
         adjacency: A sparse matrix of ones; entry (i, j) is the arc i → j.
-        unoriented: Positions (i, j), i < j, of the links that exist but have no known direction.
+        unoriented: Positions (i, j), i < j, of the links that exist but have no
+            known direction. They carry neither weights nor times.
         notes: What happened to the rows of the input, such as ``"2 loops dropped"``.
+        weights: The strength of each of ``arcs``, or None.
+        events: When the arcs were seen, or None.
+        traits: A row for each position, or None. A column holds floats or
+            categories, and NaN is unknown.
 
-    >>> net = Network.from_positions(["fox", "grass", "hare"], [(1, 2), (2, 0), (2, 0)])
-    >>> net
-    <Network: 3 nodes, 2 arcs (such as grass → hare); 0 loops dropped; 1 repeat merged>
+    Examples:
+        >>> import dirlink_core as dl
+        >>> net = dl.read([("grass", "hare"), ("hare", "fox")], format="edges")
+        >>> net.labels.tolist()
+        ['fox', 'grass', 'hare']
+        >>> net.arcs.tolist()
+        [[1, 2], [2, 0]]
     """
 
     labels: pd.Index
     adjacency: sp.csr_array
     unoriented: np.ndarray
     notes: tuple[str, ...] = ()
+    weights: np.ndarray | None = None
+    events: Events | None = None
+    traits: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
-        for array in (
-            self.adjacency.data,
-            self.adjacency.indices,
-            self.adjacency.indptr,
-            self.unoriented,
-        ):
-            array.flags.writeable = False
+        matrix = self.adjacency
+        arrays = [matrix.data, matrix.indices, matrix.indptr, self.unoriented]
+        for array in [*arrays, self.weights, *(self.events or ())]:
+            if array is not None:
+                frozen(array)
 
     def __reduce__(self) -> tuple:
         # Workers get the fields alone, without the cached views.
-        return Network, (self.labels, self.adjacency, self.unoriented, self.notes)
+        return Network, tuple(getattr(self, field.name) for field in fields(self))
+
+    # Making networks
 
     @classmethod
     def from_positions(
@@ -61,53 +94,172 @@ class Network:
         arcs: Any,
         unoriented: Any = NO_PAIRS,
         notes: Iterable[str] = (),
+        weights: Any = None,
+        times: Any = None,
+        traits: pd.DataFrame | None = None,
     ) -> Network:
-        """Build a network from distinct labels in any order, and (m, 2) positions in those labels.
+        """Build a network from labels, and from rows that refer to them by place.
 
-        Loops are dropped and repeats merged, and the notes count both. An unoriented link beside
-        an arc between the same nodes is a repeat, since its direction is known.
+        Loops are dropped and repeats merged, and the notes count both. An unoriented
+        link beside an arc between the same nodes is a repeat.
+
+        Args:
+            labels: Distinct labels, in any order.
+            arcs: Places in ``labels``, shaped (m, 2).
+            unoriented: Links of unknown direction, likewise.
+            notes: More for the summary to say.
+            weights: A strength for each row of ``arcs``. Repeats add up.
+            times: A number or a date for each row of ``arcs``. Every one is kept.
+            traits: A row for each of ``labels``.
+
+        Returns:
+            The network, with its labels sorted.
+
+        Examples:
+            >>> import dirlink_core as dl
+            >>> rows = [(0, 1), (1, 2), (1, 2)]
+            >>> net = dl.Network.from_positions(list("abc"), rows, weights=[5, 1, 2])
+            >>> net
+            <Network: 3 nodes, 2 arcs (such as a → b); 0 loops dropped; 1 repeat merged>
+            >>> net.weights
+            array([5., 3.])
         """
         labels = pd.Index(labels, tupleize_cols=False)
-        try:
-            order = labels.argsort()
-        except TypeError:
-            order = np.argsort([f"{type(label).__name__} {label}" for label in labels])
+        order = _sorting_order(labels)
         position = np.empty(len(labels), np.int32)
         position[order] = np.arange(len(labels))
-        arcs, links = (
-            position[np.reshape(pairs, (-1, 2))] if len(pairs) else NO_PAIRS
-            for pairs in (arcs, unoriented)
-        )
-        loops = sum(
-            int(np.count_nonzero(pairs[:, 0] == pairs[:, 1])) for pairs in (arcs, links)
-        )
+        arcs = position[_checked(arcs, len(labels))]
+        links = position[_checked(unoriented, len(labels))]
         adjacency, kept = _clean(len(labels), arcs, links)
+
+        loops = sum(int(np.sum(rows[:, 0] == rows[:, 1])) for rows in (arcs, links))
         repeats = len(arcs) + len(links) - loops - adjacency.nnz - len(kept)
         account = (
             f"{counted(loops, 'loop')} dropped",
             f"{counted(repeats, 'repeat')} merged",
         )
-        return cls(labels[order], adjacency, kept, (*account, *notes))
+        if traits is not None:
+            traits = traits.iloc[order].set_axis(labels[order]).apply(_as_trait)
+        net = cls(labels[order], adjacency, kept, (*account, *notes), traits=traits)
+        return net._with_records(arcs, _strengths(weights), _moments(times))
+
+    def _with_records(
+        self, rows: np.ndarray, weights: np.ndarray | None, times: np.ndarray | None
+    ) -> Network:
+        """These arcs, with the weights and times of rows that may repeat them."""
+        columns = [column for column in (weights, times) if column is not None]
+        if not columns:
+            return self
+        if any(column.shape != (len(rows),) for column in columns):
+            raise ValueError("Give one weight or time for each row of the arcs.")
+        arc = self.arc_numbers(rows)
+        # A fixed order, so that not even rounding depends on the order of the rows.
+        order = np.lexsort([arc, *columns])
+        order = order[arc[order] >= 0]
+        arc = arc[order]
+        totals = events = None
+        if weights is not None:
+            weights = weights[order]
+            totals = np.bincount(arc, weights, self.n_arcs).astype(float)
+        if times is not None:
+            events = Events(arc, times[order], weights)
+        return replace(self, weights=totals, events=events)
+
+    def _with_copies(self, bare: Network, originals: np.ndarray) -> Network:
+        """A bare network, each arc with the weight and times of an original of ours."""
+        if self.events is None:
+            weights = None if self.weights is None else self.weights[originals]
+            return replace(bare, weights=weights)
+        count = len(self.events.arc)
+        entries = np.ones(count, bool), (self.events.arc, np.arange(count))
+        events_by_arc = sp.csr_array(entries, shape=(self.n_arcs, count))
+        arc, event = events_by_arc[originals].nonzero()
+        copies = self.events.select(event)
+        return bare._with_records(bare.arcs[arc], copies.weight, copies.time)
 
     def with_arcs(
         self, arcs: np.ndarray, unoriented: np.ndarray | None = None
     ) -> Network:
-        """The same nodes with other arcs and, if given, other unoriented links; both as positions."""
-        return Network(
-            self.labels,
-            *_clean(
-                self.n_nodes,
-                arcs,
-                self.unoriented if unoriented is None else unoriented,
-            ),
+        """The same nodes with other arcs.
+
+        An arc that was here keeps its weight and times. A new one copies those of an
+        arc drawn at random, so that they do not mark it out.
+
+        Args:
+            arcs: Positions shaped (m, 2).
+            unoriented: Other unoriented links; by default, the present ones.
+        """
+        links = self.unoriented if unoriented is None else unoriented
+        n = self.n_nodes
+        adjacency, links = _clean(n, _checked(arcs, n), _checked(links, n))
+        bare = Network(self.labels, adjacency, links, traits=self.traits)
+        if not self.n_arcs or (self.weights is None and self.events is None):
+            return bare
+        originals = self.arc_numbers(bare.arcs)
+        is_new = originals < 0
+        rng = np.random.default_rng(bare.arcs[is_new][:8].ravel())
+        originals[is_new] = rng.integers(self.n_arcs, size=is_new.sum())
+        return self._with_copies(bare, originals)
+
+    def keep(self, chosen: np.ndarray) -> Network:
+        """The same nodes, with those of ``arcs`` that a boolean mask marks."""
+        kept_before = np.r_[0, np.cumsum(chosen)].astype(np.int32)
+        starts = kept_before[self.adjacency.indptr]
+        entries = np.ones(kept_before[-1]), self.adjacency.indices[chosen], starts
+        adjacency = sp.csr_array(entries, shape=self.adjacency.shape)
+        weights = None if self.weights is None else self.weights[chosen]
+        events = self.events
+        if events is not None:
+            events = events.select(chosen[events.arc])
+            events = events._replace(arc=kept_before[events.arc])
+        return replace(
+            self, adjacency=adjacency, notes=(), weights=weights, events=events
         )
 
-    def unorient(self, pairs: np.ndarray) -> Network:
-        """A copy in which these pairs of positions are linked, and their direction is unknown."""
-        asked = _matrix(self.n_nodes, np.r_[pairs, pairs[:, ::-1]])
-        return self.with_arcs(
-            self.arcs[~_holds(asked, self.arcs)], np.r_[self.unoriented, pairs]
+    def before(self, time: Any) -> Network:
+        """The same nodes, with only the events before a time and the arcs they made.
+
+        Unoriented links have no time, so they are left out.
+        """
+        if self.events is None:
+            raise ValueError("The network has no times; read it with time=.")
+        if self.events.time.dtype.kind == "M":
+            time = pd.Timestamp(time).to_datetime64()
+        events = self.events.select(self.events.time < time)
+        totals = np.bincount(events.arc, events.weight, self.n_arcs)
+        weights = None if events.weight is None else totals.astype(float)
+        past = replace(self, unoriented=NO_PAIRS, weights=weights, events=events)
+        return past.keep(self.first_times < time)
+
+    def subgraph(self, chosen: np.ndarray) -> Network:
+        """The nodes that a boolean mask marks, and everything among them."""
+        inside = self.keep(chosen[self.arcs].all(axis=1))
+        links = self.unoriented[chosen[self.unoriented].all(axis=1)]
+        position = np.cumsum(chosen, dtype=np.int32) - 1
+        return replace(
+            inside,
+            labels=self.labels[chosen],
+            adjacency=matrix_of(int(chosen.sum()), position[inside.arcs]),
+            unoriented=position[links],
+            traits=None if self.traits is None else self.traits[chosen],
         )
+
+    def reversed(self) -> Network:
+        """A copy in which every arc is turned round."""
+        adjacency = self.adjacency.T.tocsr()
+        bare = replace(self, adjacency=adjacency, weights=None, events=None)
+        return self._with_copies(bare, np.argsort(self.arcs[:, 1], kind="stable"))
+
+    def unorient(self, pairs: np.ndarray) -> Network:
+        """A copy in which these pairs of positions are linked, in no direction."""
+        n = self.n_nodes
+        pairs = _checked(pairs, n)
+        asked = matrix_of(n, np.r_[pairs, pairs[:, ::-1]])
+        links = matrix_of(n, np.sort(np.r_[self.unoriented, pairs], axis=1))
+        rest = self.keep(~holds(asked, self.arcs))
+        return replace(rest, unoriented=pairs_of(links))
+
+    # Sizes
 
     @property
     def n_nodes(self) -> int:
@@ -127,33 +279,55 @@ class Network:
     @property
     def n_non_arcs(self) -> int:
         """The number of ordered pairs that could be a missing arc."""
-        return self.n_nodes * (self.n_nodes - 1) - self.n_arcs - 2 * self.n_unoriented
+        n_pairs = self.n_nodes * (self.n_nodes - 1)
+        return n_pairs - self.n_arcs - 2 * self.n_unoriented
+
+    # Views, each computed once
 
     @cached_property
     def arcs(self) -> np.ndarray:
         """The arcs as (m, 2) positions, sorted."""
-        return _frozen(_pairs(self.adjacency))
+        return frozen(pairs_of(self.adjacency))
+
+    @cached_property
+    def weighted(self) -> sp.csr_array:
+        """The weights as a sparse matrix; without weights, ``adjacency``."""
+        matrix = self.adjacency
+        if self.weights is None:
+            return matrix
+        return sp.csr_array((self.weights, matrix.indices, matrix.indptr), matrix.shape)
+
+    @cached_property
+    def first_times(self) -> np.ndarray:
+        """When each of ``arcs`` first appeared."""
+        if self.events is None:
+            raise ValueError("The network has no times; read it with time=.")
+        count = len(self.events.arc)
+        first = np.full(self.n_arcs, count)
+        np.minimum.at(first, self.events.arc, np.arange(count))
+        return frozen(self.events.time[first])
 
     @cached_property
     def one_way(self) -> np.ndarray:
         """For each of ``arcs``, whether its reverse is absent."""
-        mutual = self.adjacency + self.adjacency.multiply(self.adjacency.T)
-        return _frozen(mutual.data == 1)
+        mutual = self.adjacency.multiply(self.adjacency.T)
+        return frozen((self.adjacency + mutual).data == 1)
 
     @cached_property
     def out_degree(self) -> np.ndarray:
         """Each node's number of successors."""
-        return _frozen(np.diff(self.adjacency.indptr).astype(np.int64))
+        return frozen(np.diff(self.adjacency.indptr).astype(np.int64))
 
     @cached_property
     def in_degree(self) -> np.ndarray:
         """Each node's number of predecessors."""
-        return _frozen(np.bincount(self.adjacency.indices, minlength=self.n_nodes))
+        return frozen(np.bincount(self.adjacency.indices, minlength=self.n_nodes))
 
     @cached_property
     def mutual_degree(self) -> np.ndarray:
         """Each node's number of mutual pairs."""
-        return _frozen(np.bincount(self.arcs[~self.one_way, 0], minlength=self.n_nodes))
+        sources = self.arcs[~self.one_way, 0]
+        return frozen(np.bincount(sources, minlength=self.n_nodes))
 
     @cached_property
     def successors(self) -> Lists:
@@ -167,63 +341,70 @@ class Network:
 
     @cached_property
     def taken(self) -> sp.csr_array:
-        """The pairs that cannot be missing, which are the arcs and the unoriented links both ways."""
+        """The pairs that cannot be missing: arcs, and unoriented links both ways."""
         if not self.n_unoriented:
             return self.adjacency
-        return _matrix(
-            self.n_nodes, np.r_[self.arcs, self.unoriented, self.unoriented[:, ::-1]]
-        )
+        links = self.unoriented
+        return matrix_of(self.n_nodes, np.r_[self.arcs, links, links[:, ::-1]])
 
     @cached_property
     def undirected(self) -> Network:
-        """The same nodes, with a pair of mutual arcs for every arc and unoriented link."""
+        """The same nodes, with two bare mutual arcs for every arc and link."""
         both = self.taken + self.taken.T
         both.data[:] = 1
         net = Network(self.labels, both, NO_PAIRS)
-        vars(net)["predecessors"] = (
-            net.successors
-        )  # they are the same, so spare the transpose
+        vars(net)["predecessors"] = net.successors  # which spares a transpose
         return net
 
-    @staticmethod
-    def keys(pairs: np.ndarray) -> np.ndarray:
-        """One integer for each of (m, 2) positions, which sorts as the pairs do."""
-        keys = pairs[:, 0].astype(np.int64)
-        keys <<= 32
-        keys |= pairs[:, 1]
-        return keys
+    # Looking things up
+
+    keys = staticmethod(keys)
 
     def has_arc(self, pairs: np.ndarray) -> np.ndarray:
         """For each of (m, 2) positions, whether it is an arc."""
-        return _holds(self.adjacency, pairs)
+        return holds(self.adjacency, pairs)
 
     def is_non_arc(self, pairs: np.ndarray) -> np.ndarray:
         """For each of (m, 2) positions, whether it could be a missing arc."""
-        return (pairs[:, 0] != pairs[:, 1]) & ~_holds(self.taken, pairs)
+        return (pairs[:, 0] != pairs[:, 1]) & ~holds(self.taken, pairs)
+
+    def arc_numbers(self, pairs: np.ndarray) -> np.ndarray:
+        """For each of (m, 2) positions, its row of ``arcs``, or −1 if it has none."""
+        if not len(pairs):
+            return np.zeros(0, np.int32)
+        matrix = self.adjacency
+        from_one = np.arange(1, self.n_arcs + 1, dtype=np.int32)
+        numbers = sp.csr_array((from_one, matrix.indices, matrix.indptr), matrix.shape)
+        return numbers[pairs[:, 0], pairs[:, 1]] - 1
 
     def positions(self, labels: Iterable) -> np.ndarray:
-        """The positions of these labels. The number 7 also finds the label ``"7"``, and the reverse."""
-        asked = pd.Index(
-            labels if isinstance(labels, np.ndarray) else list(labels),
-            tupleize_cols=False,
-        )
+        """The positions of these labels. 7 also finds ``"7"``, and the reverse."""
+        if not isinstance(labels, np.ndarray):
+            labels = list(labels)
+        asked = pd.Index(labels, tupleize_cols=False)
         found = self.labels.get_indexer(asked)
         if (found < 0).any():
             as_text = self.labels.map(str)
             if as_text.is_unique:
                 found[found < 0] = as_text.get_indexer(asked[found < 0].map(str))
-            for label in asked[found < 0][:1].tolist():
-                close = difflib.get_close_matches(str(label), as_text[:100_000], n=1)
-                hint = (
-                    f"did you mean {close[0]!r}?"
-                    if close
-                    else f"its labels look like {self.labels[:3].tolist()}."
-                )
-                raise ValueError(f"The network has no node {label!r}; {hint}")
+        if (found < 0).any():
+            raise self._no_such_node(asked[found < 0].tolist()[0])
         return found.astype(np.int32)
 
+    def _no_such_node(self, label: Any) -> ValueError:
+        known = self.labels[:MOST_SUGGESTIONS].map(str)
+        by_lower_case = {text.lower(): text for text in known}
+        close = difflib.get_close_matches(str(label).lower(), by_lower_case, n=1)
+        if close:
+            hint = f"did you mean {by_lower_case[close[0]]!r}?"
+        else:
+            hint = f"its labels look like {self.labels[:3].tolist()}."
+        return ValueError(f"The network has no node {label!r}; {hint}")
+
+    # Back to labels
+
     def table(self, pairs: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
-        """Pairs of positions as a table of labels, with any further columns."""
+        """Positions as columns ``source`` and ``target`` of labels, with any others."""
         ends = {
             "source": self.labels.take(pairs[:, 0]),
             "target": self.labels.take(pairs[:, 1]),
@@ -231,28 +412,51 @@ class Network:
         return pd.DataFrame(ends | columns, copy=False)
 
     def to_pandas(self) -> pd.DataFrame:
-        """The arcs, as columns ``source`` and ``target``."""
-        return self.table(self.arcs)
+        """The arcs, as ``source``, ``target`` and any ``weight`` and ``time``.
+
+        With times there is a row for each event, in time order.
+        """
+        arcs, weights, times = self.arcs, self.weights, None
+        if self.events is not None:
+            arcs = arcs[self.events.arc]
+            weights, times = self.events.weight, self.events.time
+        columns = {"weight": weights, "time": times}
+        given = {name: np.array(v) for name, v in columns.items() if v is not None}
+        return self.table(arcs, **given)
 
     def to_networkx(self) -> nx.DiGraph:
-        """The nodes and arcs as a DiGraph; unoriented links are listed in ``graph["unoriented"]``."""
+        """The network as a DiGraph, with its traits as node attributes.
+
+        An edge has any ``weight``, its first ``time`` and a list of all its
+        ``times``. Unoriented links are listed in ``graph["unoriented"]``.
+        """
         import networkx as nx
 
         graph = nx.DiGraph()
         graph.add_nodes_from(self.labels)
-        graph.add_edges_from(self.to_pandas().itertuples(index=False, name=None))
+        if self.traits is not None:
+            for name, column in self.traits.items():
+                nx.set_node_attributes(graph, column.dropna().to_dict(), name)
+        for row in self.to_pandas().to_dict("records"):
+            graph.add_edge(row["source"], row["target"])
+            edge = graph[row["source"]][row["target"]]
+            if "weight" in row:
+                edge["weight"] = edge.get("weight", 0) + row["weight"]
+            if "time" in row:
+                edge.setdefault("time", row["time"])
+                edge.setdefault("times", []).append(row["time"])
         if self.n_unoriented:
-            graph.graph["unoriented"] = list(
-                self.table(self.unoriented).itertuples(index=False, name=None)
-            )
+            links = self.table(self.unoriented).itertuples(index=False, name=None)
+            graph.graph["unoriented"] = list(links)
         return graph
 
     def summary(self) -> str:
-        """One line that accounts for every row of the input, with an arc to check the direction by."""
+        """One line that accounts for every row read, with an arc to check by eye."""
         text = f"{counted(self.n_nodes, 'node')}, {counted(self.n_arcs, 'arc')}"
         if self.n_arcs:
-            source, target = np.argmax(self.out_degree > 0), self.adjacency.indices[0]
-            text += f" (such as {self.labels[source]} → {self.labels[target]})"
+            source = self.labels[np.argmax(self.out_degree > 0)]
+            target = self.labels[self.adjacency.indices[0]]
+            text += f" (such as {source} → {target})"
         if self.n_unoriented:
             text += f", {counted(self.n_unoriented, 'unoriented link')}"
         return "; ".join([text, *self.notes])
@@ -266,48 +470,65 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def lists(matrix: sp.csr_array) -> Lists:
-    """A matrix's rows as neighbour lists, always of one type so that each kernel compiles once."""
-    # Unsigned nodes spare numba its check for negative indices.
-    return _frozen(np.asarray(matrix.indptr, np.int32)), _frozen(
-        np.asarray(matrix.indices, np.int32).view(np.uint32)
-    )
+def _sorting_order(labels: pd.Index) -> np.ndarray:
+    try:
+        return labels.argsort()
+    except TypeError:  # of mixed types
+        return np.argsort([f"{type(label).__name__} {label}" for label in labels])
 
 
-def _frozen(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
-    return array
-
-
-def _matrix(n: int, pairs: np.ndarray) -> sp.csr_array:
-    """A matrix with a one for each distinct pair that is not a loop."""
-    # One sort of packed keys is several times quicker than scipy's conversion from coordinates.
-    keys = Network.keys(pairs)[pairs[:, 0] != pairs[:, 1]]
-    keys.sort()
-    keys = keys[np.r_[True, keys[1:] != keys[:-1]][: len(keys)]]
-    starts = np.searchsorted(keys, np.arange(n + 1, dtype=np.int64) << 32).astype(
-        np.int32
-    )
-    return sp.csr_array(
-        (np.ones(len(keys)), keys.astype(np.int32), starts), shape=(n, n)
-    )
-
-
-def _pairs(matrix: sp.csr_array) -> np.ndarray:
-    return np.column_stack(matrix.tocoo(copy=False).coords).astype(np.int32, copy=False)
-
-
-def _holds(matrix: sp.csr_array, pairs: np.ndarray) -> np.ndarray:
-    return matrix[pairs[:, 0], pairs[:, 1]] > 0 if len(pairs) else np.zeros(0, bool)
+def _checked(pairs: Any, n: int) -> np.ndarray:
+    """Pairs as an (m, 2) array. Compiled code trusts a network, so check them here."""
+    if not len(pairs):
+        return NO_PAIRS
+    pairs = np.reshape(pairs, (-1, 2))
+    if pairs.dtype.kind not in "iu" or pairs.min() < 0 or pairs.max() >= n:
+        raise ValueError(
+            f"Positions must be whole numbers from 0 to {n - 1}; "
+            "net.positions(labels) gives them."
+        )
+    return pairs
 
 
 def _clean(
     n: int, arcs: np.ndarray, links: np.ndarray
 ) -> tuple[sp.csr_array, np.ndarray]:
-    adjacency = _matrix(n, arcs)
+    """The adjacency matrix, and the distinct links that no arc lies beside."""
+    adjacency = matrix_of(n, arcs)
     if not len(links):
         return adjacency, NO_PAIRS
-    links = _pairs(_matrix(n, np.sort(links, axis=1)))
-    return adjacency, links[
-        ~_holds(adjacency, links) & ~_holds(adjacency, links[:, ::-1])
-    ]
+    links = pairs_of(matrix_of(n, np.sort(links, axis=1)))
+    known = holds(adjacency, links) | holds(adjacency, links[:, ::-1])
+    return adjacency, links[~known]
+
+
+def _strengths(weights: Any) -> np.ndarray | None:
+    if weights is None:
+        return None
+    weights = np.asarray(weights, float)
+    wrong = ~np.isfinite(weights) | (weights < 0)
+    if wrong.any():
+        raise ValueError(
+            f"A weight is a strength, so it cannot be {weights[wrong][0]:g}; "
+            "mend that row, or leave the weights out."
+        )
+    return weights
+
+
+def _moments(times: Any) -> np.ndarray | None:
+    if times is None:
+        return None
+    times = np.asarray(times)
+    if times.dtype.kind not in "iufM" or not np.isfinite(times).all():
+        raise ValueError(
+            "Every time must be a number or a date; "
+            "mend the rows that lack one, or leave the times out."
+        )
+    return times
+
+
+def _as_trait(column: pd.Series) -> pd.Series:
+    """Numbers are a quantity, and anything else is a category."""
+    if column.dtype.kind in "iuf":
+        return column.astype(float)
+    return column.astype("category")
