@@ -1,12 +1,17 @@
-"""Compiled kernels, and the threads that run them."""
+"""Compiled kernels, and the threads that run them.
+
+Python hears Ctrl-C only between calls of compiled code, and only on its main thread.
+So long work is a Python loop of short kernel calls, and ``in_threads`` passes an
+interrupt on to its workers.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
-from threading import Lock
+from functools import cache, wraps
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 import numba
@@ -15,47 +20,171 @@ from numba.core import event
 
 T = TypeVar("T")
 
-# No fastmath, so that every processor gives the same numbers.
-kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
+# On Windows, Ctrl-C cannot end a wait, so the main thread wakes this often (seconds).
+LONGEST_WAIT = 0.2
 
-_alone: ContextVar[bool] = ContextVar("alone", default=False)
+# A worker holds the event that tells it to stop. Anyone else holds None.
+_stop: ContextVar[Event | None] = ContextVar("stop", default=None)
 _blas_limits: list[Any] = []
 _blas_lock = Lock()
 
 
+def kernel(function: Callable) -> Any:
+    """Compile a function with numba on first use, and keep the result on disk.
+
+    A kernel releases the GIL, so threads run it side by side. It does no checking
+    of its arguments: a position out of range reads or writes other memory.
+
+    Args:
+        function: A function in the part of Python that numba compiles.
+
+    Returns:
+        A function that Python and other kernels can call.
+    """
+    # No fastmath, so that every processor gives the same numbers.
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    try:
+        compiled.enable_caching()
+        _notice.advice[compiled] = "once"
+    except RuntimeError:  # numba found no folder that it may write to
+        _notice.advice[compiled] = "each time until NUMBA_CACHE_DIR names a folder"
+
+    @wraps(function)
+    def call(*args: Any, **keywords: Any) -> Any:
+        check_interrupt()
+        try:
+            return compiled(*args, **keywords)
+        except SystemError as error:
+            # numba garbles a Ctrl-C that it meets while it hands back an array.
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+            raise
+
+    # Other kernels call the compiled code directly.
+    call._numba_type_ = numba.typeof(compiled)  # type: ignore[attr-defined]
+    return call
+
+
+def check_interrupt() -> None:
+    """On a worker thread, stop if the work has been interrupted or has failed.
+
+    Every call of a kernel does this. A long loop that calls none should do it itself.
+    """
+    stop = _stop.get()
+    if stop is not None and stop.is_set():
+        raise KeyboardInterrupt
+
+
+def is_worker() -> bool:
+    """Whether the caller is inside ``in_threads`` or ``one_thread``."""
+    return _stop.get() is not None
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Start no threads in this block, because the caller is already one of several workers."""
-    token = _alone.set(True)
+    """Start no threads in this block, since the caller is one of several workers."""
+    token = _stop.set(_stop.get() or Event())
     try:
         yield
     finally:
-        _alone.reset(token)
+        _stop.reset(token)
+
+
+def thread_count() -> int:
+    """The most threads to use: numba's setting, within any container's CPU quota."""
+    if is_worker():
+        return 1
+    try:
+        numba.threading_layer()
+    except ValueError:
+        # set_num_threads was never called, and asking would start numba's own pool.
+        wanted = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    else:
+        wanted = numba.get_num_threads()
+    return min(wanted, _usable_cores()) if wanted > 1 else 1
+
+
+@cache
+def _usable_cores() -> int:
+    from joblib import cpu_count  # here, so that a task with no threads is spared it
+
+    return cpu_count()
 
 
 def in_threads(function: Callable[[Any], T], items: Iterable) -> list[T]:
-    """Map on as many threads as ``NUMBA_NUM_THREADS`` allows; the results keep their order."""
+    """Apply a function to each item, on as many threads as are allowed.
+
+    After an error or a Ctrl-C, the items that are waiting are dropped, and those
+    that are running stop at their next ``check_interrupt``.
+
+    Args:
+        function: Takes one item. It starts no threads of its own.
+        items: The pieces of work.
+
+    Returns:
+        The results, in the order of the items.
+
+    Examples:
+        >>> in_threads(abs, [-1, 2, -3])
+        [1, 2, 3]
+    """
+
+    def run(item: Any) -> T:
+        check_interrupt()
+        return function(item)
+
     items = list(items)
-    threads = 1 if _alone.get() else min(numba.config.NUMBA_NUM_THREADS, len(items))  # type: ignore[attr-defined]
-    if threads <= 1:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(threads, initializer=_alone.set, initargs=(True,)) as pool:
-        return list(pool.map(function, items))
+    if len(items) <= 1 or thread_count() == 1:
+        return [run(item) for item in items]
+
+    stop = Event()
+    pool = ThreadPoolExecutor(thread_count(), initializer=_stop.set, initargs=(stop,))
+    try:
+        futures = [pool.submit(run, item) for item in items]
+        return [_result(future) for future in futures]
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _result(future: Future[T]) -> T:
+    while not future.done():
+        wait([future], timeout=LONGEST_WAIT)
+    return future.result()
 
 
 def in_blocks(
     function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int = 30_000
 ) -> np.ndarray:
-    """Apply a function to an array a block at a time, in threads, and join the results."""
-    return np.concatenate(
-        in_threads(function, np.split(items, np.arange(size, len(items), size)))
-    )
+    """Apply a function to an array a block at a time, in threads.
+
+    Args:
+        function: Takes some rows of the array, and returns an array.
+        items: The array.
+        size: The rows in a block.
+
+    Returns:
+        The blocks' results, joined in order.
+
+    Examples:
+        >>> in_blocks(np.square, np.arange(5), size=2)
+        array([ 0,  1,  4,  9, 16])
+    """
+    blocks = np.split(items, range(size, len(items), size))
+    return np.concatenate(in_threads(function, blocks))
 
 
 @contextmanager
 def plain_blas() -> Iterator[None]:
-    """Keep linear algebra on one thread, so that it neither competes with ours nor rounds differently."""
-    # The limit is the whole process's, so limits are lifted last in, first out, whichever thread ends first.
+    """Keep linear algebra on one thread in this block.
+
+    Its threads would compete with ours, and their number would change the rounding.
+    """
+    # The limit is the whole process's, so limits are lifted last in, first out,
+    # whichever thread ends first.
     with _blas_lock:
         _blas_limits.append(_thread_pools().limit(limits=1))
     try:
@@ -74,21 +203,24 @@ def _thread_pools() -> Any:
 
 
 class _CompileNotice(event.Listener):
-    """Explain the pause on first use. Only the command line shows this level by default."""
+    """Explains the pause on first use, at a level that only the command line shows."""
 
-    told = False
+    def __init__(self) -> None:
+        # numba reports on everybody's functions. Ours are the keys here.
+        self.advice: dict[Any, str] = {}
+        self.told = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.told and compiling.data["dispatcher"].py_func.__module__.startswith(
-            __package__
-        ):
+        advice = self.advice.get(compiling.data["dispatcher"])
+        if advice and not self.told:
             self.told = True
             logging.getLogger("dirlink").info(
-                "Compiling for first use; this takes a few seconds, once."
+                f"Compiling for first use; this takes a few seconds, {advice}."
             )
 
     def on_end(self, compiling: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)

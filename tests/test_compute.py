@@ -1,5 +1,14 @@
+import _thread
+import os
+import subprocess
+import sys
 import threading
+import time
+from pathlib import Path
 
+import numba
+import numpy as np
+import pytest
 import scipy.linalg  # noqa: F401
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -36,3 +45,103 @@ def test_threads_start_no_threads_of_their_own():
     assert all(compute.in_threads(is_inline, range(4)))
     with compute.one_thread():
         assert is_inline(None)
+
+
+def run_python(code, **environment):
+    """Run code in a new process that imports the package under test."""
+    environment["PYTHONPATH"] = str(Path(compute.__file__).parents[1])
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_other_peoples_functions_still_compile():
+    made = {}
+    exec("def double(x): return 2 * x", made)
+    assert numba.njit(made["double"])(21) == 42
+
+
+def test_kernels_run_where_no_folder_can_be_written():
+    done = run_python(
+        """
+import logging, tempfile
+
+def refuse(*args, **keywords):
+    raise PermissionError
+
+tempfile.TemporaryFile = refuse  # how numba tries a folder
+logging.basicConfig(level="INFO")
+from dirlink_core.predictors import gibbs
+print(gibbs._log_factorial(1))
+"""
+    )
+    assert done.stdout == "0.0\n"
+    assert "NUMBA_CACHE_DIR" in done.stderr
+
+
+def test_the_thread_count_follows_numba_and_the_quota():
+    done = run_python(
+        """
+import joblib, numba
+joblib.cpu_count = lambda: 3  # which reads a container's quota
+from dirlink_core.compute import thread_count
+print(thread_count())
+for wanted in (1, 2, 8):
+    numba.set_num_threads(wanted)
+    print(thread_count())
+""",
+        NUMBA_NUM_THREADS="8",
+    )
+    assert done.stdout.split() == ["3", "1", "2", "3"]
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, ZeroDivisionError])
+def test_running_work_stops_and_waiting_work_is_dropped(monkeypatch, ending):
+    monkeypatch.setattr(compute, "thread_count", lambda: 2)
+    begun, finished, both_running = [], [], threading.Barrier(2)
+
+    def work(item):
+        begun.append(item)
+        if item < 2:
+            both_running.wait()
+        if item == 0:
+            if ending is ZeroDivisionError:
+                raise ending
+            _thread.interrupt_main()
+        for _ in range(3000):
+            compute.check_interrupt()
+            time.sleep(0.01)
+        finished.append(item)
+
+    with pytest.raises(ending):
+        compute.in_threads(work, range(10))
+    assert len(begun) <= 3 and not finished
+    assert compute.in_threads(abs, [-1, -2]) == [1, 2]
+
+
+@compute.kernel
+def wait_and_return_arrays(flags):
+    flags[0] = 1
+    while flags[1] == 0:
+        flags[2 + np.random.randint(2)] += 1  # noqa: NPY002
+    return np.zeros(1), np.zeros(2)
+
+
+def test_an_interrupted_kernel_raises_keyboard_interrupt():
+    wait_and_return_arrays(np.ones(4))
+    flags = np.zeros(4)
+
+    def interrupt():
+        while not flags[0]:
+            time.sleep(0.001)
+        _thread.interrupt_main()
+        flags[1] = 1
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        wait_and_return_arrays(flags)
