@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import plots as plots
+from . import splits as splits
 from .evaluation.comparison import compare as compare
 from .evaluation.experiments import evaluate as evaluate
 from .evaluation.experiments import summarize as summarize

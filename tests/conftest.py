@@ -1,12 +1,17 @@
-"""Fixtures for tests that need more data than the repository holds. No test downloads anything."""
+"""Fixtures that many tests share. No test downloads anything."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import matplotlib
 import pytest
 
 matplotlib.use("Agg")
+
+# So that neither a test nor an example leaves checkpoints in the user's cache.
+CHECKPOINTS = tempfile.TemporaryDirectory()
+os.environ["DIRLINK_CHECKPOINTS"] = CHECKPOINTS.name
 
 
 @pytest.fixture(scope="session")
@@ -25,9 +30,7 @@ def dataset():
 
     def load(name):
         if not datasets.is_local(name):
-            pytest.skip(
-                f"{name} has not been downloaded; point DIRLINK_DATA at a folder that holds it"
-            )
+            pytest.skip(f"{name} is not in the folder that DIRLINK_DATA names")
         return datasets.load(name)
 
     return load
@@ -35,7 +38,7 @@ def dataset():
 
 @pytest.fixture(scope="session")
 def random_network():
-    """Makes a seeded network that has a sink, a source, an isolated node, a hub and mutual pairs."""
+    """Makes a network with a sink, a source, a lone node, a hub and mutual pairs."""
     import numpy as np
 
     from dirlink_core import Network

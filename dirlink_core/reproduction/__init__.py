@@ -1,4 +1,8 @@
-"""The papers' experiments at full size: what they are, running them, and drawing them."""
+"""The two papers' experiments at full size.
+
+``grids`` says what the experiments are, ``runner`` runs them and reads their tables,
+``checkpoints`` lets a run resume, and ``figures`` draws the papers' figures.
+"""
 
 from .runner import recorded, reproduce
 

@@ -1,4 +1,16 @@
-"""The experiments. Each fills one table, a cell at a time: one network at one setting."""
+"""The papers' experiments.
+
+Each experiment fills one table, a *cell* at a time: one network at one setting.
+``PAPER_1`` and ``PAPER_2`` name each paper's datasets, and ``EXPERIMENTS`` holds the
+experiment behind each table.
+
+Examples:
+    >>> from dirlink_core.reproduction.grids import EXPERIMENTS, PAPER_1
+    >>> PAPER_1
+    ('everglades', 'mangrove', 'florida_bay', 'celegans', 'polblogs')
+    >>> EXPERIMENTS["paper2_damping"].axes
+    {'fraction': [0.1, 0.5], 'damping': [0.5, 0.7, 0.85, 0.95]}
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,38 +18,72 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from ..evaluation.experiments import evaluate
+from ..evaluation.jobs import in_workers
 from ..evaluation.metrics import global_conformity
-from ..methods import ORIENTERS
+from ..methods import orienter
 from ..network import Network
 from ..predictors.block_model import BlockModel
-from ..predictors.local import ALTERNATIVES, INDICES
-from ..ranking.baselines import DEGREE_RANKINGS, PageRank, SpringRank
+from ..ranking.baselines import PageRank, SpringRank
 from ..ranking.recursive import Recursive
 from ..structure import describe
 
 FOOD_WEBS = ("everglades", "mangrove", "florida_bay")
 PAPER_1 = (*FOOD_WEBS, "celegans", "polblogs")
 PAPER_2 = ("gnutella", "facebook_sample", "slashdot", "celegans", "facebook")
-OPT_IN = ("facebook",)
-REPEATS, FEWER_REPEATS = 100, {"polblogs": 50, "slashdot": 20}
-BOOKKEEPING = ("Input", "Output", "Respiration")
+OPT_IN = ("facebook",)  # run only when named; the recorded tables use its sample
+BOOKKEEPING = ("Input", "Output", "Respiration")  # food-web nodes that are no species
 
-STEPS = [step / 20 for step in range(1, 20)]
-PREDICTORS = {name: ORIENTERS[name] for name in (*INDICES, "block_model")}
-RANKINGS = {
-    name: ORIENTERS[name]
-    for name in ("recursive", *DEGREE_RANKINGS, "pagerank", "springrank")
-}
+REPEATS = 100
+FEWER_REPEATS = {"polblogs": 50, "slashdot": 20}  # each paper's costliest network
+STEPS = [step / 20 for step in range(1, 20)]  # 0.05 to 0.95
+SEED = 0
+
+# The methods and measures are spelt out, so that the recorded tables keep their rows
+# and columns as the library grows.
+PREDICTORS = (
+    "common_neighbors",
+    "jaccard",
+    "hub_promoted",
+    "hub_depressed",
+    "salton",
+    "leicht_holme_newman",
+    "sorensen",
+    "adamic_adar",
+    "resource_allocation",
+    "preferential_attachment",
+    "bifan",
+    "block_model",
+)
+ALTERNATIVES = ("common_successors", "common_predecessors", "feedback")
+RANKINGS = (
+    "recursive",
+    "degree_difference",
+    "in_degree",
+    "out_degree",
+    "pagerank",
+    "springrank",
+)
+MEASURES = ("auc", "precision", "conformity")
+DECIMALS = 6
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """``run(net, repeats, n_jobs, **setting)`` gives a cell's rows; ``axes`` lists each setting's values."""
+    """How to fill one table.
+
+    Attributes:
+        networks: The names of its datasets.
+        run: ``run(net, repeats, n_jobs, **setting)`` gives the rows of one cell.
+        axes: The values that each part of a setting takes.
+
+    Examples:
+        >>> from dirlink_core.reproduction.grids import EXPERIMENTS
+        >>> EXPERIMENTS["paper2_damping"].settings[:2]
+        [{'fraction': 0.1, 'damping': 0.5}, {'fraction': 0.1, 'damping': 0.7}]
+    """
 
     networks: tuple[str, ...]
     run: Callable[..., pd.DataFrame]
@@ -45,116 +91,9 @@ class Experiment:
 
     @property
     def settings(self) -> list[dict[str, Any]]:
-        return [
-            dict(zip(self.axes, values, strict=True))
-            for values in product(*self.axes.values())
-        ]
-
-
-def _summary(
-    results: pd.DataFrame, methods: dict[str, Any], repeats: int
-) -> pd.DataFrame:
-    """Each method's mean and standard deviation, with what is needed to compute them again."""
-    measures = results.columns.intersection(["auc", "precision", "conformity"])
-    table = results.groupby("method", sort=False)[measures].agg(["mean", "std"])
-    table.columns = [
-        name if statistic == "mean" else f"{name}_std"
-        for name, statistic in table.columns
-    ]
-    adjustable = (BlockModel, Recursive, PageRank, SpringRank)
-    settings = [
-        repr(method) if isinstance(method, adjustable) else ""
-        for method in methods.values()
-    ]
-    return table.reset_index().assign(repeats=repeats, seed=0, settings=settings)
-
-
-def _held_out(
-    net: Network, repeats: int, n_jobs: int, task: str, fraction: float, methods: dict
-) -> pd.DataFrame:
-    return _summary(
-        evaluate(net, task, methods, fraction, repeats, seed=0, n_jobs=n_jobs),
-        methods,
-        repeats,
-    )
-
-
-def _in_sample(net: Network, repeats: int, n_jobs: int, methods: dict) -> pd.DataFrame:
-    """Global conformity. Nothing is hidden, so the repeats differ only in how ties are broken."""
-    runs = pd.DataFrame(product(methods, range(repeats)), columns=["method", "seed"])
-    values = Parallel(n_jobs)(
-        delayed(global_conformity)(net, methods[name], seed)
-        for name, seed in runs.to_numpy()
-    )
-    return _summary(runs.assign(conformity=values), methods, repeats)
-
-
-def _alpha(net: Network, repeats: int, n_jobs: int, alpha: float) -> pd.DataFrame:
-    return _in_sample(net, repeats, n_jobs, {"recursive": Recursive(alpha)})
-
-
-def _damping(
-    net: Network, repeats: int, n_jobs: int, fraction: float, damping: float
-) -> pd.DataFrame:
-    return _held_out(
-        net, repeats, n_jobs, "direction", fraction, {"pagerank": PageRank(damping)}
-    )
-
-
-def _no_bookkeeping(
-    net: Network, repeats: int, n_jobs: int, task: str, fraction: float
-) -> pd.DataFrame:
-    kept = ~net.labels.isin(BOOKKEEPING)
-    web = Network.from_positions(
-        net.labels[kept], np.transpose(net.adjacency[kept][:, kept].nonzero())
-    )
-    return _held_out(web, repeats, n_jobs, task, fraction, PREDICTORS).assign(
-        nodes=web.n_nodes, arcs=web.n_arcs
-    )
-
-
-def _statistics(net: Network, repeats: int, n_jobs: int) -> pd.DataFrame:
-    return pd.DataFrame([describe(net).to_dict()])
-
-
-def _sizes(net: Network, repeats: int, n_jobs: int) -> pd.DataFrame:
-    return pd.DataFrame(
-        [{"nodes": net.n_nodes, "arcs": net.n_arcs, "one_way_arcs": net.one_way.sum()}]
-    )
-
-
-_pointing = partial(_held_out, task="direction")
-_POINTERS = {**PREDICTORS, **ALTERNATIVES, **RANKINGS}
-
-# The cheap tables come first.
-EXPERIMENTS = {
-    "paper1_networks": Experiment(PAPER_1, _statistics, {}),
-    "paper2_networks": Experiment(PAPER_2, _sizes, {}),
-    "paper2_alpha": Experiment(PAPER_2, _alpha, {"alpha": STEPS}),
-    "paper2_in_sample": Experiment(PAPER_2, partial(_in_sample, methods=RANKINGS), {}),
-    "paper2_damping": Experiment(
-        PAPER_2, _damping, {"fraction": [0.1, 0.5], "damping": [0.5, 0.7, 0.85, 0.95]}
-    ),
-    "paper2_direction": Experiment(
-        PAPER_2, partial(_pointing, methods=RANKINGS), {"fraction": STEPS[:10]}
-    ),
-    "paper1_direction": Experiment(
-        PAPER_1, partial(_pointing, methods=_POINTERS), {"fraction": [0.1]}
-    ),
-    "paper1_no_bookkeeping": Experiment(
-        FOOD_WEBS, _no_bookkeeping, {"task": ["missing", "spurious"], "fraction": [0.1]}
-    ),
-    "paper1_missing": Experiment(
-        PAPER_1,
-        partial(_held_out, task="missing", methods=PREDICTORS),
-        {"fraction": STEPS},
-    ),
-    "paper1_spurious": Experiment(
-        PAPER_1,
-        partial(_held_out, task="spurious", methods=PREDICTORS),
-        {"fraction": STEPS},
-    ),
-}
+        """Every combination of the axes' values."""
+        points = product(*self.axes.values())
+        return [dict(zip(self.axes, point, strict=True)) for point in points]
 
 
 def cell(
@@ -165,6 +104,137 @@ def cell(
     repeats: int,
     n_jobs: int,
 ) -> pd.DataFrame:
-    """The rows of one table for one network and setting, as they are recorded."""
+    """Compute one network's rows of a table at one setting, as they are recorded.
+
+    Args:
+        table: A key of ``EXPERIMENTS``.
+        name: What the column ``network`` should say.
+        net: The network.
+        setting: A value for each of the experiment's axes.
+        repeats: How many runs to average.
+        n_jobs: Workers, as in joblib.
+
+    Returns:
+        The name, the setting, and what the experiment measures.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> from dirlink_core.reproduction.grids import cell
+        >>> worm = dl.datasets.load("celegans")
+        >>> cell("paper2_networks", "worm", worm, {}, repeats=1, n_jobs=1)
+          network  nodes  arcs  one_way_arcs
+        0    worm    297  2345          1951
+    """
     rows = EXPERIMENTS[table].run(net, repeats, n_jobs, **setting)
-    return pd.DataFrame({"network": name, **setting, **rows.round(6)})
+    return pd.DataFrame({"network": name, **setting, **rows.round(DECIMALS)})
+
+
+def _statistics(net: Network, repeats: int, n_jobs: int) -> pd.DataFrame:
+    """Paper 1's Table 2."""
+    return pd.DataFrame([describe(net).to_dict()])
+
+
+def _sizes(net: Network, repeats: int, n_jobs: int) -> pd.DataFrame:
+    """The counts of nodes, arcs and one-way arcs."""
+    sizes = {
+        "nodes": net.n_nodes,
+        "arcs": net.n_arcs,
+        "one_way_arcs": net.one_way.sum(),
+    }
+    return pd.DataFrame([sizes])
+
+
+def _held_out(
+    net: Network, repeats: int, n_jobs: int, task: str, fraction: float, methods: dict
+) -> pd.DataFrame:
+    """How well each method repairs random splits."""
+    results = evaluate(net, task, methods, fraction, repeats, SEED, n_jobs)
+    return _summary(results, methods, repeats)
+
+
+def _in_sample(net: Network, repeats: int, n_jobs: int, methods: dict) -> pd.DataFrame:
+    """Global conformity. Nothing is hidden, so repeats differ only in their ties."""
+    runs = list(product(methods, range(repeats)))
+    jobs = [(net, methods[name], seed) for name, seed in runs]
+    results = pd.DataFrame(runs, columns=["method", "seed"])
+    results["conformity"] = in_workers(global_conformity, jobs, n_jobs, unit="run")
+    return _summary(results, methods, repeats)
+
+
+def _alpha(net: Network, repeats: int, n_jobs: int, alpha: float) -> pd.DataFrame:
+    """The recursive ranking's global conformity at one α."""
+    return _in_sample(net, repeats, n_jobs, {"recursive": Recursive(alpha)})
+
+
+def _damping(
+    net: Network, repeats: int, n_jobs: int, fraction: float, damping: float
+) -> pd.DataFrame:
+    """PageRank's conformity on hidden directions at one damping."""
+    methods = {"pagerank": PageRank(damping)}
+    return _held_out(net, repeats, n_jobs, "direction", fraction, methods)
+
+
+def _no_bookkeeping(
+    net: Network, repeats: int, n_jobs: int, task: str, fraction: float
+) -> pd.DataFrame:
+    """Paper 1's experiment on the species of a food web alone."""
+    web = net.subgraph(~net.labels.isin(BOOKKEEPING))
+    rows = _held_out(web, repeats, n_jobs, task, fraction, _by_name(PREDICTORS))
+    return rows.assign(nodes=web.n_nodes, arcs=web.n_arcs)
+
+
+def _summary(results: pd.DataFrame, methods: dict, repeats: int) -> pd.DataFrame:
+    """Each method's mean and standard deviation, and how to compute them again."""
+    by_method = results.groupby("method", sort=False)
+    columns = {}
+    for measure in MEASURES:
+        if measure in results:
+            columns[measure] = by_method[measure].mean()
+            columns[f"{measure}_std"] = by_method[measure].std()
+
+    adjustable = BlockModel | Recursive | PageRank | SpringRank
+    settings = [
+        repr(method) if isinstance(method, adjustable) else ""
+        for method in methods.values()
+    ]
+    table = pd.DataFrame(columns).reset_index()
+    return table.assign(repeats=repeats, seed=SEED, settings=settings)
+
+
+def _by_name(names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: orienter(name) for name in names}
+
+
+def _task(task: str, names: tuple[str, ...]) -> Callable[..., pd.DataFrame]:
+    return partial(_held_out, task=task, methods=_by_name(names))
+
+
+# The cheap tables come first.
+EXPERIMENTS = {
+    "paper1_networks": Experiment(PAPER_1, _statistics, {}),
+    "paper2_networks": Experiment(PAPER_2, _sizes, {}),
+    "paper2_alpha": Experiment(PAPER_2, _alpha, {"alpha": STEPS}),
+    "paper2_in_sample": Experiment(
+        PAPER_2, partial(_in_sample, methods=_by_name(RANKINGS)), {}
+    ),
+    "paper2_damping": Experiment(
+        PAPER_2, _damping, {"fraction": [0.1, 0.5], "damping": [0.5, 0.7, 0.85, 0.95]}
+    ),
+    "paper2_direction": Experiment(
+        PAPER_2, _task("direction", RANKINGS), {"fraction": STEPS[:10]}
+    ),
+    "paper1_direction": Experiment(
+        PAPER_1,
+        _task("direction", PREDICTORS + ALTERNATIVES + RANKINGS),
+        {"fraction": [0.1]},
+    ),
+    "paper1_no_bookkeeping": Experiment(
+        FOOD_WEBS, _no_bookkeeping, {"task": ["missing", "spurious"], "fraction": [0.1]}
+    ),
+    "paper1_missing": Experiment(
+        PAPER_1, _task("missing", PREDICTORS), {"fraction": STEPS}
+    ),
+    "paper1_spurious": Experiment(
+        PAPER_1, _task("spurious", PREDICTORS), {"fraction": STEPS}
+    ),
+}

@@ -1,31 +1,27 @@
-"""Running the experiments, with a checkpoint after every cell."""
+"""Running the experiments, with a checkpoint after every cell, and reading them."""
 
-import hashlib
 import os
-from collections.abc import Iterable
-from importlib.metadata import version
+from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
-from tqdm import tqdm
 
 from .. import datasets
 from ..checks import whole_number
 from ..io.write import whole_file
+from ..network import Network
+from ..progress import progress_bar
+from .checkpoints import checkpoint_folder, code_digest, digest
 from .grids import EXPERIMENTS, FEWER_REPEATS, OPT_IN, REPEATS, cell
 
-PACKAGE = Path(__file__).parents[1]
-# Code that no result depends on. The readers count through the arcs that they give.
-_BYSTANDERS = {
-    "cli",
-    "cli.py",
-    "datasets.py",
-    "figures.py",
-    "io",
-    "plots.py",
-    "tasks.py",
-}
+
+class _Part(NamedTuple):
+    """One network's share of one table."""
+
+    table: str
+    network: str
 
 
 def reproduce(
@@ -36,58 +32,56 @@ def reproduce(
     figures: bool = False,
     n_jobs: int = -1,
 ) -> list[Path]:
-    """Run the papers' experiments, and write their means and standard deviations as CSV tables.
+    """Run the papers' experiments, and write means and standard deviations as CSV.
 
-    An interrupted run resumes from checkpoints, which are used only for the same arcs, settings and code.
-    They are kept in the folder that ``DIRLINK_CHECKPOINTS`` names, or else in the user's cache.
+    An interrupted run resumes from checkpoints, which are used only for the same
+    arcs, settings and code. They are kept in the folder that ``DIRLINK_CHECKPOINTS``
+    names, or else in the user's cache.
 
     Args:
-        out: The folder for the tables. Rows there for other networks, or another number of repeats, stay.
+        out: The folder for the tables. Rows that are already there for other
+            networks, or for another number of repeats, stay.
         paper: 1 (missing and spurious arcs) or 2 (directions); both by default.
-        networks: Names of the papers' datasets. By default all of them, except the full ``facebook``.
+        networks: Names of the papers' datasets. By default all of them, except the
+            full ``facebook``.
         repeats: By default 100, but 50 for ``polblogs`` and 20 for ``slashdot``.
-        figures: Also draw each paper's Figures 4 and 5 from the tables, as PNG files.
-        n_jobs: Workers, as in joblib. The numbers do not depend on them, or on joblib's backend.
+        figures: Also draw each paper's Figures 4 and 5, as PNG files.
+        n_jobs: Workers, as in joblib. The numbers depend neither on them nor on
+            joblib's backend.
 
     Returns:
         The files written.
+
+    Examples:
+        >>> from tempfile import TemporaryDirectory
+        >>> from dirlink_core.reproduction import reproduce
+        >>> with TemporaryDirectory() as out:
+        ...     files = reproduce(out, 2, "celegans", repeats=1, n_jobs=1)
+        >>> [file.name for file in files[:2]]
+        ['paper2_networks.csv', 'paper2_alpha.csv']
     """
     if repeats is not None:
         whole_number("repeats", repeats, 1)
-    out, plan = Path(out), _plan(paper, networks)
-    nets = {
-        name: datasets.load(name) for _, name in plan
-    }  # first, so that a failed download costs no waiting
-    store, code = _checkpoints(), _code()
-    for folder in (out, store):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            remedy = (
-                "name another"
-                if folder is out
-                else "set DIRLINK_CHECKPOINTS to another"
-            )
-            raise ValueError(
-                f"{folder} cannot be used as a folder ({error.strerror}); {remedy}."
-            ) from error
+    plan = _plan(paper, networks)
+    # Loading comes first, so that a failed download costs no waiting.
+    names = dict.fromkeys(part.network for part in plan)
+    nets = {name: datasets.load(name) for name in names}
+    out = Path(out)
+    _make_folder(out, remedy="name another")
+    _make_folder(checkpoint_folder(), remedy="set DIRLINK_CHECKPOINTS to another")
 
-    for table, name in tqdm(plan, unit="part", disable=None):
-        net, count, files = (
-            nets[name],
-            int(repeats or FEWER_REPEATS.get(name, REPEATS)),
-            [],
-        )
-        arcs = _digest(net.labels.tolist(), net.arcs.tobytes())
-        for setting in EXPERIMENTS[table].settings:
-            files.append(
-                store / f"{table}-{name}-{_digest(setting, count, arcs, code)}.csv"
-            )
-            if not files[-1].exists():
-                _write(cell(table, name, net, setting, count, n_jobs), files[-1])
-        _merge(pd.concat(map(pd.read_csv, files)), out / f"{table}.csv")
+    code = code_digest()
+    n_cells = sum(len(EXPERIMENTS[part.table].settings) for part in plan)
+    with progress_bar(n_cells, unit="cell") as advance:
+        for part in plan:
+            count = repeats or FEWER_REPEATS.get(part.network, REPEATS)
+            cells = []
+            for rows in _cells(part, nets[part.network], int(count), n_jobs, code):
+                cells.append(rows)
+                advance(1)
+            _merge(pd.concat(cells), out / f"{part.table}.csv")
 
-    tables = list(dict.fromkeys(table for table, _ in plan))
+    tables = dict.fromkeys(part.table for part in plan)
     written = [out / f"{table}.csv" for table in tables]
     if figures:
         from .figures import save
@@ -99,79 +93,95 @@ def reproduce(
 def recorded(
     table: str, folder: str | os.PathLike = datasets.DATA / "results"
 ) -> pd.DataFrame:
-    """One of ``reproduce``'s tables, by default the book's, with each network at its largest number of repeats."""
+    """Read one of the tables that ``reproduce`` writes.
+
+    Args:
+        table: Its name, such as ``"paper1_missing"`` or ``"paper2_direction"``.
+        folder: Where it was written. By default, the book's own tables are read.
+
+    Returns:
+        The table, with each network at its largest number of repeats.
+
+    Examples:
+        >>> from dirlink_core.reproduction import recorded
+        >>> recorded("paper2_networks").head(1)
+            network  nodes  arcs  one_way_arcs
+        0  celegans    297  2345          1951
+    """
     if table not in EXPERIMENTS:
-        raise ValueError(
-            f"There is no table {table!r}; choose from {', '.join(EXPERIMENTS)}."
-        )
+        choices = ", ".join(EXPERIMENTS)
+        raise ValueError(f"There is no table {table!r}; choose from {choices}.")
     rows = pd.read_csv(Path(folder, f"{table}.csv"))
     if "repeats" in rows:
-        rows = rows[
-            rows["repeats"] == rows.groupby("network")["repeats"].transform("max")
-        ]
+        most = rows.groupby("network")["repeats"].transform("max")
+        rows = rows[rows["repeats"] == most]
     return rows.reset_index(drop=True)
 
 
-def _plan(
-    paper: int | None, networks: str | Iterable[str] | None
-) -> list[tuple[str, str]]:
-    """The (table, network) pairs to run."""
+def _plan(paper: int | None, networks: str | Iterable[str] | None) -> list[_Part]:
+    """The parts to run, in order."""
     if paper not in (None, 1, 2):
         raise ValueError(f"paper must be 1 or 2, not {paper!r}; leave it out for both.")
-    tables = [table for table in EXPERIMENTS if table.startswith(f"paper{paper or ''}")]
-    known = list(
-        dict.fromkeys(name for table in tables for name in EXPERIMENTS[table].networks)
-    )
+    prefix = "paper" if paper is None else f"paper{paper}"
+    tables = [table for table in EXPERIMENTS if table.startswith(prefix)]
+    possible = [
+        _Part(table, name) for table in tables for name in EXPERIMENTS[table].networks
+    ]
+    known = dict.fromkeys(part.network for part in possible)
+
     if networks is None:
         networks = [name for name in known if name not in OPT_IN]
-    asked = list(dict.fromkeys([networks] if isinstance(networks, str) else networks))
-    for name in asked or [""]:
+    elif isinstance(networks, str):
+        networks = [networks]
+    asked = dict.fromkeys(networks)
+    remedy = f"choose from {', '.join(known)}"
+    if not asked:
+        raise ValueError(f"No network was named; {remedy}.")
+    for name in asked:
         if name not in known:
-            papers = f"paper {paper}" if paper else "either paper"
-            raise ValueError(
-                f"{name!r} is not a network of {papers}; choose from {', '.join(known)}."
-            )
-    return [
-        (table, name)
-        for table, name in product(tables, asked)
-        if name in EXPERIMENTS[table].networks
-    ]
+            papers = "either paper" if paper is None else f"paper {paper}"
+            raise ValueError(f"{name!r} is not a network of {papers}; {remedy}.")
+
+    parts = [_Part(table, name) for table, name in product(tables, asked)]
+    return [part for part in parts if part in possible]
 
 
-def _checkpoints() -> Path:
-    import pooch
-
-    return Path(
-        os.environ.get("DIRLINK_CHECKPOINTS")
-        or pooch.os_cache("dirlink") / "checkpoints"
-    ).expanduser()
-
-
-def _code() -> str:
-    files = [
-        file
-        for file in sorted(PACKAGE.rglob("*.py"))
-        if _BYSTANDERS.isdisjoint(file.relative_to(PACKAGE).parts)
-    ]
-    return _digest(
-        *map(Path.read_bytes, files), *map(version, ("numba", "numpy", "scipy"))
-    )
+def _make_folder(folder: Path, remedy: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(
+            f"{folder} cannot be used as a folder ({error.strerror}); {remedy}."
+        ) from error
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+def _cells(
+    part: _Part, net: Network, repeats: int, n_jobs: int, code: str
+) -> Iterator[pd.DataFrame]:
+    """Yield a part's cells, computing only those that have no checkpoint."""
+    table, name = part
+    arcs = digest(net.labels.tolist(), net.arcs.tobytes())
+    for setting in EXPERIMENTS[table].settings:
+        key = digest(setting, repeats, arcs, code)
+        checkpoint = checkpoint_folder() / f"{table}-{name}-{key}.csv"
+        if not checkpoint.exists():
+            _write(cell(table, name, net, setting, repeats, n_jobs), checkpoint)
+        yield pd.read_csv(checkpoint)
 
 
 def _merge(rows: pd.DataFrame, path: Path) -> None:
-    """Put one network's rows in a table, in place of those with the same network and repeats."""
-    keys = list(rows.columns.intersection(["network", "repeats"]))
+    """Put a part's rows in a table, in place of those with its network and repeats."""
+    keys = [key for key in ("network", "repeats") if key in rows]
     if path.exists():
-        if path.read_bytes().splitlines()[:1] != [",".join(rows.columns).encode()]:
+        header = ",".join(rows.columns).encode()
+        if path.read_bytes().splitlines()[:1] != [header]:
             raise ValueError(
-                f"{path} does not have this table's columns; move it, or write to another folder."
+                f"{path} does not have this table's columns; "
+                "move it, or write to another folder."
             )
         old = pd.read_csv(path)
-        rows = pd.concat([old[(old[keys] != rows[keys].iloc[0]).any(axis=1)], rows])
+        replaced = (old[keys] == rows[keys].iloc[0]).all(axis=1)
+        rows = pd.concat([old[~replaced], rows])
     _write(rows.sort_values(keys, kind="stable"), path)
 
 

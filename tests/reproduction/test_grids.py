@@ -1,4 +1,7 @@
-"""The recorded tables are whole, and today's code still gives them. If not, run ``make results``."""
+"""The recorded tables are whole, and today's code still gives them.
+
+If it does not, and the change was meant, run ``make results``.
+"""
 
 import pandas as pd
 import pytest

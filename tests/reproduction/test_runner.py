@@ -7,8 +7,10 @@ import sys
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from joblib import parallel_config
 
 import dirlink_core as dl
+from dirlink_core.reproduction import checkpoints as keys
 from dirlink_core.reproduction import recorded, reproduce, runner
 
 SMALL = {"paper": 2, "networks": ["celegans"], "repeats": 2, "n_jobs": 1}
@@ -77,14 +79,14 @@ def test_checkpoints_hold_only_for_the_same_settings_code_and_arcs(
         return len(computed)
 
     package = shutil.copytree(
-        runner.PACKAGE,
+        keys.PACKAGE,
         tmp_path / "package",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    monkeypatch.setattr(runner, "PACKAGE", package)
+    monkeypatch.setattr(keys, "PACKAGE", package)
     every = cells()
     assert every > 0
-    (package / "plots.py").write_text("# changed")
+    (package / "reproduction" / "figures.py").write_text("# changed")
     assert cells() == 0
     assert cells(repeats=1) == every
     (package / "ranking" / "recursive.py").write_text("# changed")
@@ -151,8 +153,6 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_tables(
     out, checkpoints, tmp_path
 ):
     distributed = pytest.importorskip("distributed")
-    from joblib import parallel_config
-
     reproduce(tmp_path / "local", **SMALL)
     shutil.rmtree(checkpoints)
     cluster = {
@@ -168,10 +168,17 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_tables(
         with parallel_config(backend="dask"):
             reproduce(out, **SMALL | {"n_jobs": -1})
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert (
-        sum(executed.values()) >= len(list(checkpoints.iterdir())) - 1
-    )  # only the table of sizes has no repeats
+    # Only the table of sizes has no repeats.
+    assert sum(executed.values()) >= len(list(checkpoints.iterdir())) - 1
     assert contents(out) == contents(tmp_path / "local")
+
+
+def test_the_multiprocessing_backend_gives_the_same_tables(out, checkpoints, tmp_path):
+    reproduce(tmp_path / "alone", **SMALL)
+    shutil.rmtree(checkpoints)
+    with parallel_config(backend="multiprocessing"):
+        reproduce(out, **SMALL | {"n_jobs": 2})
+    assert contents(out) == contents(tmp_path / "alone")
 
 
 @pytest.mark.parametrize(
