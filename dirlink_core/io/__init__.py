@@ -26,6 +26,10 @@ def read(
     mutual: bool = False,
     format: str | None = None,
     sheet: str | int | None = None,
+    weight: Any = None,
+    time: Any = None,
+    nodes: Any = None,
+    reverse: bool = False,
 ) -> Network:
     """Read a network. For a file, one line on stderr (the logger ``dirlink``) accounts for its rows.
 
@@ -50,6 +54,9 @@ def read(
 
     if isinstance(path, str) and path in datasets.names() and not os.path.isfile(path):
         return datasets.load(path)
+    if weight is not None or time is not None or nodes is not None or reverse:
+        net = _with_records(path, Options(source, target), weight, time, nodes)
+        return net.reversed() if reverse else net
     net = parse(
         path,
         source,
@@ -63,6 +70,23 @@ def read(
     if isinstance(path, str | os.PathLike):
         logging.getLogger("dirlink").warning("%s: %s", Path(path).name, net.summary())
     return net
+
+
+def _with_records(
+    frame: Any, options: Options, weight: Any, time: Any, nodes: Any
+) -> Network:
+    """A DataFrame of arcs, with its weights, times and table of nodes."""
+    links = read_object(frame, options)
+    labels, traits = links.labels, None
+    if nodes is not None:
+        nodes = nodes if nodes.index.name else nodes.set_index(nodes.columns[0])
+        labels = labels.append(nodes.index.difference(labels))
+        traits = nodes.reindex(labels) if nodes.shape[1] else None
+    weights = None if weight is None else frame[weight]
+    times = None if time is None else frame[time]
+    return Network.from_positions(
+        labels, links.pairs, weights=weights, times=times, traits=traits
+    )
 
 
 def parse(
