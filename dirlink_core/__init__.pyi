@@ -12,6 +12,9 @@ from .model import Model as Model
 from .model import fit as fit
 from .network import Network as Network
 from .predictors.block_model import BlockModel as BlockModel
+from .predictors.hope import Hope as Hope
+from .predictors.series import Katz as Katz
+from .predictors.series import PersonalizedPageRank as PersonalizedPageRank
 from .ranking.acyclic import Acyclic as Acyclic
 from .ranking.baselines import PageRank as PageRank
 from .ranking.baselines import SpringRank as SpringRank

@@ -4,9 +4,13 @@ import difflib
 from typing import Any, NamedTuple
 
 from .learned.auto import Auto
+from .predictors import local
 from .predictors.base import Predictor
 from .predictors.block_model import BlockModel
-from .predictors.local import ALTERNATIVES, INDICES
+from .predictors.hope import Hope
+from .predictors.local import INDICES as INDICES
+from .predictors.local import Index
+from .predictors.series import Katz, PersonalizedPageRank
 from .ranking.acyclic import Acyclic
 from .ranking.base import Orienter, Ranking
 from .ranking.baselines import DEGREE_RANKINGS, PageRank, SpringRank
@@ -35,41 +39,48 @@ class Method(NamedTuple):
 # differ too, so colour is never the only cue.
 METHODS: dict[str, Method] = {
     "common_neighbors": Method(
-        INDICES["common_neighbors"], "Common neighbours", "#332288", "-", "o"
+        Index(local.common_neighbors), "Common neighbours", "#332288", "-", "o"
     ),
-    "jaccard": Method(INDICES["jaccard"], "Jaccard", "#88CCEE", "--", "s"),
+    "jaccard": Method(Index(local.jaccard), "Jaccard", "#88CCEE", "--", "s"),
     "hub_promoted": Method(
-        INDICES["hub_promoted"], "Hub promoted", "#44AA99", "-.", "^"
+        Index(local.hub_promoted), "Hub promoted", "#44AA99", "-.", "^"
     ),
     "hub_depressed": Method(
-        INDICES["hub_depressed"], "Hub depressed", "#999933", ":", "v"
+        Index(local.hub_depressed), "Hub depressed", "#999933", ":", "v"
     ),
-    "salton": Method(INDICES["salton"], "Salton", "#DDCC77", "-", "D"),
+    "salton": Method(Index(local.salton), "Salton", "#DDCC77", "-", "D"),
     "leicht_holme_newman": Method(
-        INDICES["leicht_holme_newman"], "Leicht–Holme–Newman", "#882255", "--", "x"
+        Index(local.leicht_holme_newman), "Leicht–Holme–Newman", "#882255", "--", "x"
     ),
-    "sorensen": Method(INDICES["sorensen"], "Sørensen", "#AA4499", ":", "+"),
-    "adamic_adar": Method(INDICES["adamic_adar"], "Adamic–Adar", "#CC6677", "--", "<"),
+    "sorensen": Method(Index(local.sorensen), "Sørensen", "#AA4499", ":", "+"),
+    "adamic_adar": Method(
+        Index(local.adamic_adar), "Adamic–Adar", "#CC6677", "--", "<"
+    ),
     "resource_allocation": Method(
-        INDICES["resource_allocation"], "Resource allocation", "#117733", "-.", ">"
+        Index(local.resource_allocation), "Resource allocation", "#117733", "-.", ">"
     ),
     "preferential_attachment": Method(
-        INDICES["preferential_attachment"],
+        Index(local.preferential_attachment),
         "Preferential attachment",
         "#777777",
         "-",
         "p",
     ),
-    "bifan": Method(INDICES["bifan"], "Bi-fan", "#EE7733", "-", "X"),
+    "bifan": Method(Index(local.bifan), "Bi-fan", "#EE7733", "-", "X"),
     "block_model": Method(BlockModel(), "Block model", "#0077BB", "-", "P"),
     "auto": Method(Auto(), "Auto", "#000000", "-", "*"),
     "common_successors": Method(
-        ALTERNATIVES["common_successors"], "Common successors", "#009988", "--", "1"
+        Index(local.common_successors), "Common successors", "#009988", "--", "1"
     ),
     "common_predecessors": Method(
-        ALTERNATIVES["common_predecessors"], "Common predecessors", "#EE3377", "-.", "2"
+        Index(local.common_predecessors), "Common predecessors", "#EE3377", "-.", "2"
     ),
-    "feedback": Method(ALTERNATIVES["feedback"], "Feedback", "#CC3311", ":", "d"),
+    "feedback": Method(Index(local.feedback), "Feedback", "#CC3311", ":", "d"),
+    "katz": Method(Katz(), "Katz", "#004488", "--", "8"),
+    "personalized_pagerank": Method(
+        PersonalizedPageRank(), "Personalised PageRank", "#997700", "-.", "H"
+    ),
+    "hope": Method(Hope(), "HOPE", "#994455", ":", "3"),
     "recursive": Method(Recursive(), "Recursive", "#CC3311", "-", "o"),
     "degree_difference": Method(
         DEGREE_RANKINGS["degree_difference"], "Degree difference", "#332288", "--", "s"

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import dirlink_core as dl
+from dirlink_core import methods
 
 WEB = pd.DataFrame(
     [
@@ -114,6 +115,35 @@ def test_explain_lists_what_the_indices_count(random_network):
             )
 
 
+def test_explain_gives_both_ends_traits():
+    traits = pd.DataFrame({"mass": [1, 2, np.nan], "home": ["sea", "land", "air"]})
+    net = dl.Network.from_positions(list("abc"), [(0, 1), (1, 2)], traits=traits)
+    table = dl.explain(net, "a", "c")
+    assert table["kind"].tolist() == ["transit", "trait", "trait"]
+    assert table["source"].eq("a").all() and table["target"].eq("c").all()
+    values = table[["trait", "source_value", "target_value"]][1:].fillna("?")
+    assert values.to_numpy().tolist() == [["mass", 1, "?"], ["home", "sea", "air"]]
+
+
+@pytest.mark.parametrize("start", [2**60, 0.0, np.datetime64("2020-01-01")])
+def test_explain_gives_the_latest_events(start):
+    labels = 2**60 + np.arange(4)
+    rows = [(1, 0), (1, 3), *[(0, 2)] * 7, (2, 3)]
+    times = start + np.arange(10)
+    net = dl.Network.from_positions(labels, rows, weights=range(10), times=times)
+    events = dl.explain(net, labels[0], labels[1]).query("kind == 'event'")
+    shown = [8, 7, 6, 5, 4, 1, 0]
+    assert events["weight"].tolist() == shown
+    assert events["time"].tolist() == pd.Series(times[shown]).tolist()
+    ends = events[["event_source", "event_target"]]
+    assert ends.to_numpy().tolist() == labels[np.array(rows)[shown]].tolist()
+
+
+def test_the_help_of_missing_links_names_every_predictor():
+    for name in methods.PREDICTORS:
+        assert f"``{name}``" in dl.missing_links.__doc__
+
+
 def test_empty_requests_get_empty_answers():
     assert dl.score(WEB, []).shape == (0,)
     assert dl.orient(WEB, []).empty
@@ -129,6 +159,10 @@ def test_empty_requests_get_empty_answers():
         (lambda: dl.missing_links(WEB, top=0), "top must be"),
         (lambda: dl.missing_links(WEB, seed=-1), "seed must be"),
         (lambda: dl.missing_links(WEB, sources=["wolf"]), "no node 'wolf'"),
+        (lambda: dl.missing_links(WEB, per_source=True, per_target=True), "not both"),
+        (lambda: dl.Katz(beta=0), "beta"),
+        (lambda: dl.PersonalizedPageRank(steps=1), "steps"),
+        (lambda: dl.Hope(dimensions=0), "dimensions"),
         (lambda: dl.rank(WEB, "bifan"), "not a ranking"),
         (lambda: dl.rank(np.eye(3)), "no arcs"),
         (

@@ -1,8 +1,8 @@
-"""The local indices of *Identifying Missing and Spurious Interactions in Directed Networks*.
+"""The local indices of paper 1, each a function from a network to its scorer.
 
->>> net = Network.from_positions(range(4), [(0, 1), (0, 2), (1, 3), (2, 3), (1, 2)])
->>> INDICES["resource_allocation"].fit(net, seed=0).score(np.array([(0, 3)]))  # 1/2 by node 1, 1 by node 2
-array([1.5])
+Paper 1 is Zhang, Zhao, Wang et al. (2015), *Identifying Missing and Spurious
+Interactions in Directed Networks*, doi:10.1155/2015/507386. In the formulas, A is the
+adjacency matrix and k is a degree. Weights are ignored, and 0/0 is 0.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,58 +12,348 @@ from functools import cached_property
 import numpy as np
 
 from ..network import Network
-from . import paths
-from .base import BLOCK, Scored, Scorer
+from .base import BLOCK, Census, Scored, Scorer
+from .counting import Divisor
 from .paths import Paths
 
 
+def common_neighbors(net: Network) -> Scorer:
+    r"""The number of two-step paths from source to target.
+
+    .. math:: s_{ij} = (A^2)_{ij}
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("b", "d")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "common_neighbors")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), equation 7.
+    """
+    return Paths(net, ">>")
+
+
+def jaccard(net: Network) -> Scorer:
+    r"""Two-step paths, over the nodes that follow the source or precede the target.
+
+    .. math:: s_{ij} = (A^2)_{ij} / (k^{out}_i + k^{in}_j - (A^2)_{ij})
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "jaccard")
+        array([0.25])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.UNION)
+
+
+def hub_promoted(net: Network) -> Scorer:
+    r"""Two-step paths, over the smaller of the two degrees.
+
+    .. math:: s_{ij} = (A^2)_{ij} / \min(k^{out}_i, k^{in}_j)
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "hub_promoted")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.SMALLER)
+
+
+def hub_depressed(net: Network) -> Scorer:
+    r"""Two-step paths, over the larger of the two degrees.
+
+    .. math:: s_{ij} = (A^2)_{ij} / \max(k^{out}_i, k^{in}_j)
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "hub_depressed")
+        array([0.25])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.LARGER)
+
+
+def salton(net: Network) -> Scorer:
+    r"""Two-step paths, over the geometric mean of the two degrees.
+
+    .. math:: s_{ij} = (A^2)_{ij} / \sqrt{k^{out}_i \, k^{in}_j}
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "salton")
+        array([0.5])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.GEOMETRIC_MEAN)
+
+
+def leicht_holme_newman(net: Network) -> Scorer:
+    r"""Two-step paths, over the product of the two degrees.
+
+    .. math:: s_{ij} = (A^2)_{ij} / (k^{out}_i \, k^{in}_j)
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "leicht_holme_newman")
+        array([0.25])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.PRODUCT)
+
+
+def sorensen(net: Network) -> Scorer:
+    r"""Two-step paths, over the mean of the two degrees.
+
+    .. math:: s_{ij} = 2 (A^2)_{ij} / (k^{out}_i + k^{in}_j)
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "sorensen")
+        array([0.4])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    return Paths(net, ">>", divide_by=Divisor.MEAN)
+
+
+def adamic_adar(net: Network) -> Scorer:
+    r"""Two-step paths, each worth a little less if its transit node is busy.
+
+    .. math:: s_{ij} = \sum_z A_{iz} A_{zj} / \ln \max(k^{out}_z, 2)
+
+    The paper has no maximum, and so divides by zero where z has one successor.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("b", "d")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "adamic_adar")
+        array([1.44269504])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    worth = 1 / np.log(np.maximum(net.out_degree, 2))
+    return Paths(net, ">>", weights=(worth,))
+
+
+def resource_allocation(net: Network) -> Scorer:
+    r"""What reaches the target if each of the source's successors shares out one unit.
+
+    .. math:: s_{ij} = \sum_z A_{iz} A_{zj} / k^{out}_z
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("b", "d")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "resource_allocation")
+        array([0.5])
+
+    References:
+        Zhang et al. (2015), Table 1.
+    """
+    share = 1 / np.maximum(net.out_degree, 1)
+    return Paths(net, ">>", weights=(share,))
+
+
+def preferential_attachment(net: Network) -> Scorer:
+    r"""The source's out-degree times the target's in-degree.
+
+    .. math:: s_{ij} = k^{out}_i \, k^{in}_j
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("b", "c"), ("a", "d"), ("a", "e"), ("a", "f")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "preferential_attachment")
+        array([4.])
+
+    References:
+        Zhang et al. (2015), equation 3.
+    """
+    return PreferentialAttachment(net)
+
+
+def bifan(net: Network) -> Scorer:
+    r"""The number of bi-fans, i → via ← peer → j, that the arc i → j completes.
+
+    .. math:: s_{ij} = (A A^T A)_{ij} - A_{ij} (k^{out}_i + k^{in}_j - 1)
+
+    The second term takes away the walks that use the arc itself.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "via"), ("peer", "via"), ("peer", "c")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "bifan")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), equation 13.
+    """
+    return Bifan(net)
+
+
+def common_successors(net: Network) -> Scorer:
+    r"""The number of nodes that both ends point at.
+
+    .. math:: s_{ij} = (A A^T)_{ij}
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("a", "b"), ("c", "b")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "common_successors")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), the alternatives after equation 7.
+    """
+    return Paths(net, "><")
+
+
+def common_predecessors(net: Network) -> Scorer:
+    r"""The number of nodes that point at both ends.
+
+    .. math:: s_{ij} = (A^T A)_{ij}
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("b", "a"), ("b", "c")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "common_predecessors")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), the alternatives after equation 7.
+    """
+    return Paths(net, "<>")
+
+
+def feedback(net: Network) -> Scorer:
+    r"""The number of two-step paths back from target to source.
+
+    .. math:: s_{ij} = (A^2)_{ji}
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [("c", "b"), ("b", "a")]
+        >>> net = dl.read(arcs, format="edges")
+        >>> dl.score(net, [("a", "c")], "feedback")
+        array([1.])
+
+    References:
+        Zhang et al. (2015), the alternatives after equation 7.
+    """
+    return Paths(net, "<<")
+
+
+@dataclass(frozen=True)
+class Index:
+    """One of the functions above as a predictor, which needs no seed.
+
+    Args:
+        on: Takes a network, and returns its scorer.
+    """
+
+    on: Callable[[Network], Scorer]
+
+    def fit(self, net: Network, seed: int = 0) -> Scorer:
+        """The index on this network."""
+        return self.on(net)
+
+
+def _by_name(*indices: Callable[[Network], Scorer]) -> dict[str, Index]:
+    return {index.__name__: Index(index) for index in indices}
+
+
+# The indices that the paper compares, and the three that it sets aside.
+INDICES = _by_name(
+    common_neighbors,
+    jaccard,
+    hub_promoted,
+    hub_depressed,
+    salton,
+    leicht_holme_newman,
+    sorensen,
+    adamic_adar,
+    resource_allocation,
+    preferential_attachment,
+    bifan,
+)
+ALTERNATIVES = _by_name(common_successors, common_predecessors, feedback)
+
+
 class Bifan(Paths):
-    """The number of bi-fans that a pair completes: (A Aᵀ A)ᵢⱼ, less the walks through the arc itself."""
+    """The scorer of ``bifan``."""
 
     def __init__(self, net: Network) -> None:
         super().__init__(net, "><>")
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        through_itself = (
-            self.net.out_degree[pairs[:, 0]] + self.net.in_degree[pairs[:, 1]] - 1
-        )
-        return super().score(pairs) - self.net.has_arc(pairs) * through_itself
+        sources, targets = pairs.T
+        using_the_arc = self.net.out_degree[sources] + self.net.in_degree[targets] - 1
+        return super().score(pairs) - self.net.has_arc(pairs) * using_the_arc
 
 
 class PreferentialAttachment(Scorer):
-    """The source's out-degree times the target's in-degree."""
+    """The scorer of ``preferential_attachment``. No shortcut visits every pair."""
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        return self.net.out_degree[pairs[:, 0]] * self.net.in_degree[
-            pairs[:, 1]
-        ].astype(float)
+        sources, targets = pairs.T
+        return self.net.out_degree[sources] * self.net.in_degree[targets].astype(float)
 
     @cached_property
-    def _most_popular(self) -> np.ndarray:
+    def _by_popularity(self) -> np.ndarray:
         return np.argsort(-self.net.in_degree, kind="stable").astype(np.int32)
 
     def scan(
         self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
     ) -> Iterator[Scored]:
-        # Every row prefers the same targets, so it needs only the first that it is not yet linked to.
-        targets = self._most_popular[allowed[self._most_popular]]
-        rows = rows[self.net.out_degree[rows] > 0]
-        linked = self.net.taken.indptr[rows + 1] - self.net.taken.indptr[rows]
-        popular_enough = np.searchsorted(
-            -self.net.in_degree[targets],
-            -max(floor, 1) // self.net.out_degree[rows],
-            "right",
-        )
-        needed = np.minimum(linked.astype(np.int64) + most + 1, popular_enough)
+        net = self.net
+        rows = rows[net.out_degree[rows] > 0]
+        # Every row prefers the same targets. It needs the first of them, with room
+        # for itself and its links, and only as far as they reach the floor.
+        targets = self._by_popularity[allowed[self._by_popularity]]
+        n_links = net.taken.indptr[rows + 1] - net.taken.indptr[rows]
+        least_degree = np.ceil(max(floor, 1) / net.out_degree[rows]).astype(np.int64)
+        above_floor = np.searchsorted(-net.in_degree[targets], -least_degree, "right")
+        needed = np.minimum(n_links.astype(np.int64) + most + 1, above_floor)
+
         cuts = np.flatnonzero(np.diff(np.cumsum(needed) // BLOCK)) + 1
-        for block, counts in zip(
-            np.split(rows, cuts), np.split(needed, cuts), strict=True
-        ):
-            places = np.arange(counts.sum()) - np.repeat(
-                np.cumsum(counts) - counts, counts
-            )
-            pairs = np.column_stack([np.repeat(block, counts), targets[places]])
-            pairs = pairs[self.net.is_non_arc(pairs)]
+        for block in np.split(np.arange(len(rows)), cuts):
+            counts = needed[block]
+            row_starts = np.repeat(np.cumsum(counts) - counts, counts)
+            places = np.arange(counts.sum()) - row_starts
+            pairs = np.column_stack([np.repeat(rows[block], counts), targets[places]])
+            pairs = pairs[net.is_non_arc(pairs)]
             yield pairs, self.score(pairs)
 
     def bounds(self, rows: np.ndarray) -> np.ndarray:
@@ -72,53 +362,15 @@ class PreferentialAttachment(Scorer):
     def work(self, rows: np.ndarray, n_targets: int) -> float:
         return len(rows)
 
-    def census(
-        self, rows: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
-        # All pairs, counted by their degrees; then the loops and the linked pairs are taken back.
+    def reversed(self) -> Scorer:
+        return PreferentialAttachment(self.net.reversed())
+
+    def census(self, rows: np.ndarray) -> Census:
+        # Count all the pairs by their degrees, then take back the loops and links.
         k_out, n_out = np.unique(self.net.out_degree[rows], return_counts=True)
         k_in, n_in = np.unique(self.net.in_degree, return_counts=True)
         yield np.outer(k_out, k_in).ravel(), np.outer(n_out, n_in).ravel()
-        row, column = self.net.taken[rows].nonzero()
-        scores, counts = np.unique(
-            self.score(np.c_[np.r_[rows, rows[row]], np.r_[rows, column]]),
-            return_counts=True,
-        )
+        row, target = self.net.taken[rows].nonzero()
+        loops, links = np.c_[rows, rows], np.c_[rows[row], target]
+        scores, counts = np.unique(self.score(np.r_[loops, links]), return_counts=True)
         yield scores, -counts
-
-
-@dataclass(frozen=True)
-class Index:
-    """A predictor that needs no seed and no settings."""
-
-    on: Callable[[Network], Scorer]
-
-    def fit(self, net: Network, seed: int) -> Scorer:
-        return self.on(net)
-
-
-INDICES = {
-    "common_neighbors": Index(lambda net: Paths(net, ">>")),
-    "jaccard": Index(lambda net: Paths(net, ">>", by=paths.UNION)),
-    "hub_promoted": Index(lambda net: Paths(net, ">>", by=paths.SMALLER)),
-    "hub_depressed": Index(lambda net: Paths(net, ">>", by=paths.LARGER)),
-    "salton": Index(lambda net: Paths(net, ">>", by=paths.GEOMETRIC_MEAN)),
-    "leicht_holme_newman": Index(lambda net: Paths(net, ">>", by=paths.PRODUCT)),
-    "sorensen": Index(lambda net: Paths(net, ">>", by=paths.MEAN)),
-    # The paper's formula would divide by ln 1 at a transit node with one successor.
-    "adamic_adar": Index(
-        lambda net: Paths(net, ">>", (1 / np.log(np.maximum(net.out_degree, 2)),))
-    ),
-    "resource_allocation": Index(
-        lambda net: Paths(net, ">>", (1 / np.maximum(net.out_degree, 1),))
-    ),
-    "preferential_attachment": Index(PreferentialAttachment),
-    "bifan": Index(Bifan),
-}
-
-# The three other readings of "common neighbours", which the paper sets aside.
-ALTERNATIVES = {
-    "common_successors": Index(lambda net: Paths(net, "><")),
-    "common_predecessors": Index(lambda net: Paths(net, "<>")),
-    "feedback": Index(lambda net: Paths(net, "<<")),
-}

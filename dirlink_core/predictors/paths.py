@@ -1,44 +1,48 @@
-"""The kernel behind every local index: weighted counts of two- and three-step paths."""
+"""The scorer behind every local index: weighted counts of two- and three-step paths."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from ..compute import in_blocks, in_threads, kernel
-from ..network import Lists, Network, lists
-from .base import BLOCK, Scored, Scorer
+from ..checks import positions
+from ..compute import in_blocks, in_threads
+from ..network import Network
+from ..pairs import Lists, lists
+from .base import BLOCK, ROUNDING_MARGIN, Scored, Scorer
+from .counting import Divisor, Route, Workspace, row_maxima, scan_rows, score_pairs
 
-PLAIN, UNION, SMALLER, LARGER, GEOMETRIC_MEAN, PRODUCT, MEAN = range(7)
-LOOKUP = 32  # a binary search costs about as much as reading this many neighbours
+PAIRS_PER_THREAD = 50_000  # enough to repay a workspace of the network's size
+WORK_PER_FIND = 5  # storing a pair costs as much as walking this many paths
 
-
-@kernel
-def _normalise(by: int, paths: float, k_out: int, k_in: int) -> float:
-    """Divide the paths i → j by a function of i's out-degree and j's in-degree; 0/0 is 0."""
-    if by == PLAIN or paths == 0:
-        return paths
-    if by == UNION:
-        return paths / (k_out + k_in - paths)
-    if by == SMALLER:
-        return paths / min(k_out, k_in)
-    if by == LARGER:
-        return paths / max(k_out, k_in)
-    if by == GEOMETRIC_MEAN:
-        # Squared first, so that equal ratios tie exactly.
-        return np.sqrt(paths * paths / (k_out * k_in))
-    if by == PRODUCT:
-        return paths / (k_out * k_in)
-    return 2 * paths / (k_out + k_in)
+# Bounds for three steps take a two-step walk from every node. That pays only if
+# this share of the rows is to be searched, and if the walks avoid the hubs.
+LEAST_SHARE_TO_BOUND = 1 / 200
+HUB_DEGREE = 1000
+BOUNDING_BLOCKS = 16  # several for each thread, since rows differ in cost
 
 
 class Paths(Scorer):
     """Counts the paths from source to target that take the given steps.
 
     Args:
+        net: The network.
         steps: Two or three of ``>`` (along an arc) and ``<`` (against one).
-        weights: For each transit node of a path, an array of node weights; all ones by default.
-        by: The normaliser.
+        weights: For each transit node of a path, an array with every node's weight.
+            A path counts as the product of its weights, which are one by default.
+        divide_by: What the count is divided by.
+
+    Attributes:
+        hops: The neighbour lists of the first, the second and the last step.
+        weights: The weights of the first and the last transit node.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> from dirlink_core.predictors.paths import Paths
+        >>> chain = dl.read([("a", "b"), ("b", "c")], format="edges")
+        >>> Paths(chain, "<<").score([(0, 2), (2, 0)])
+        array([0., 1.])
     """
 
     def __init__(
@@ -46,247 +50,128 @@ class Paths(Scorer):
         net: Network,
         steps: str,
         weights: tuple[np.ndarray, ...] = (),
-        by: int = PLAIN,
+        divide_by: Divisor = Divisor.ONE,
     ) -> None:
         super().__init__(net)
-        along = {">": net.successors, "<": net.predecessors}
-        self.steps, self.by, self.three = steps, by, len(steps) == 3
-        self.hops = along[steps[0]], along[steps[1]], along[steps[-1]]
-        self.back = along["<" if steps[-1] == ">" else ">"]
+        if not re.fullmatch("[<>]{2,3}", steps):
+            raise ValueError(f"steps must be two or three of > and <, not {steps!r}.")
         weights = weights or (np.ones(net.n_nodes),)
+        if any(np.shape(weight) != (net.n_nodes,) for weight in weights):
+            raise ValueError(f"Give a weight for each of the {net.n_nodes:,} nodes.")
+        self.steps = steps
         self.weights = weights[0], weights[-1]
-        self.walk = (
-            self.hops,
-            self.weights,
-            self.three,
-            by,
-            net.out_degree,
-            net.in_degree,
+        self.divide_by = divide_by
+
+    def _neighbors(self, step: str) -> Lists:
+        return self.net.successors if step == ">" else self.net.predecessors
+
+    @cached_property
+    def hops(self) -> tuple[Lists, ...]:
+        return tuple(self._neighbors(self.steps[k]) for k in (0, 1, -1))
+
+    @cached_property
+    def _route(self) -> Route:
+        first, second, last = self.hops
+        # Always one type of array, so that each kernel is compiled once.
+        first_weight, last_weight = (
+            np.require(w, float, ["C", "W"]) for w in self.weights
+        )
+        return Route(
+            first,
+            second,
+            last,
+            first_weight,
+            last_weight,
+            has_three_steps=len(self.steps) == 3,
+            divisor=int(self.divide_by),
+            out_degree=self.net.out_degree,
+            in_degree=self.net.in_degree,
         )
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        # Each source is walked from once, however many of the pairs it starts.
-        order = np.argsort(pairs[:, 0], kind="stable")
+        route = self._route
+        back = self._neighbors("<" if self.steps[-1] == ">" else ">")
         scores = np.empty(len(pairs))
 
-        def part(share: np.ndarray) -> None:
-            scores[share] = _score_pairs(
-                self.walk, self.back, pairs[share].astype(np.int32, copy=False)
-            )
+        def score_share(share: np.ndarray) -> None:
+            space = Workspace.empty(self.net.n_nodes)
+            asked, found = pairs[share], np.empty(len(share))
+            done = 0
+            while done < len(share):
+                done += score_pairs(route, back, asked[done:], found[done:], space)
+            scores[share] = found
 
-        in_threads(part, np.array_split(order, 1 + len(order) // 50_000))
+        # Each source is walked from once, however many of the pairs it starts.
+        order = np.argsort(pairs[:, 0], kind="stable")
+        n_shares = 1 + len(pairs) // PAIRS_PER_THREAD
+        in_threads(score_share, np.array_split(order, n_shares))
         return scores
 
     def scan(
         self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
     ) -> Iterator[Scored]:
-        size, taken = BLOCK + 2 * self.net.n_nodes, lists(self.net.taken)
+        n = self.net.n_nodes
+        taken, space = lists(self.net.taken), Workspace.empty(n)
+        size = BLOCK + 2 * n  # so that a whole row always fits
+        rows = rows.copy()  # a read-only array would be compiled for again
         while len(rows):
             pairs, scores = np.empty((size, 2), np.int32), np.empty(size)
-            done, found = _scan_rows(
-                self.walk, taken, rows, allowed, floor, pairs, scores
+            done, found = scan_rows(
+                self._route, taken, rows, allowed, floor, pairs, scores, space
             )
             yield pairs[:found], scores[:found]
             rows = rows[done:]
 
-    def _total(self, step: str, values: np.ndarray) -> np.ndarray:
-        return (self.net.adjacency if step == ">" else self.net.adjacency.T) @ values
+    def reversed(self) -> Scorer:
+        # Every divisor treats its two degrees alike.
+        net = self.net.reversed()
+        return Paths(net, self.steps[::-1], self.weights[::-1], self.divide_by)
 
     def bounds(self, rows: np.ndarray) -> np.ndarray:
-        n = self.net.n_nodes
-        if self.by != PLAIN or (self.three and 200 * len(rows) < n):
-            return np.full(len(rows), np.inf)
-        # A row scores no more than if each first transit node led to its own best target.
-        best = self.weights[0]
-        if self.three:
-            # Hubs are not walked through, but assumed to reach that target.
-            hubs = self.weights[1] * (np.diff(self.hops[2][0]) > 1000)
-            others = self.weights[1] - hubs
-            rest = (
-                (self.hops[1], self.hops[2], self.hops[2]),
-                (others, others),
-                False,
-                *self.walk[3:],
-            )
-            maxima = in_blocks(
-                lambda share: _row_maxima(rest, share),
-                np.arange(n, dtype=np.int32),
-                1 + n // 16,
-            )
-            best = best * (maxima + self._total(self.steps[1], hubs))
-        return self._total(self.steps[0], best)[rows] * (1 + 1e-9)
+        rows = positions(rows, self.net.n_nodes)
+        has_three_steps = len(self.steps) == 3
+        are_few = len(rows) < LEAST_SHARE_TO_BOUND * self.net.n_nodes
+        if self.divide_by != Divisor.ONE or (has_three_steps and are_few):
+            return super().bounds(rows)
+        # No row beats one whose first transit nodes all share their best target.
+        best, _ = self.weights
+        if has_three_steps:
+            best = best * self._most_onward_paths()
+        return self._sum_over(self.steps[0], best)[rows] * ROUNDING_MARGIN
+
+    def _most_onward_paths(self) -> np.ndarray:
+        """For each node, a bound on its paths to any one target by the last steps."""
+        n, route = self.net.n_nodes, self._route
+        # Hubs are not walked through, but are assumed to reach that target.
+        starts, _ = route.last
+        hubs = route.last_weight * (np.diff(starts) > HUB_DEGREE)
+        onward = Paths(self.net, self.steps[1:], (route.last_weight - hubs,))._route
+
+        def maxima_of(rows: np.ndarray) -> np.ndarray:
+            space, maxima = Workspace.empty(n), np.empty(len(rows))
+            done = 0
+            while done < len(rows):
+                done += row_maxima(onward, rows[done:], maxima[done:], space)
+            return maxima
+
+        everyone = np.arange(n, dtype=np.int32)
+        maxima = in_blocks(maxima_of, everyone, 1 + n // BOUNDING_BLOCKS)
+        return maxima + self._sum_over(self.steps[1], hubs)
+
+    def work(self, rows: np.ndarray, n_targets: int) -> float:
+        paths = self._paths_from[rows]
+        return (paths + WORK_PER_FIND * np.minimum(paths, n_targets)).sum()
 
     @cached_property
     def _paths_from(self) -> np.ndarray:
+        """The number of paths that leave each node."""
         paths = np.ones(self.net.n_nodes)
-        for step, weight in reversed(
-            list(zip(self.steps[1:], self.weights, strict=False))
-        ):
-            paths = self._total(step, paths) * (weight > 0)
-        return self._total(self.steps[0], paths)
+        later_steps = list(zip(self.steps[1:], self.weights, strict=False))
+        for step, weight in reversed(later_steps):
+            paths = self._sum_over(step, paths) * (weight > 0)
+        return self._sum_over(self.steps[0], paths)
 
-    def work(self, rows: np.ndarray, n_targets: int) -> float:
-        # A step for each path, and a few for each pair that is found.
-        return (
-            self._paths_from[rows] + 5 * np.minimum(self._paths_from[rows], n_targets)
-        ).sum()
-
-
-@kernel
-def _step(
-    hop: Lists,
-    nodes: np.ndarray,
-    values: np.ndarray,
-    totals: np.ndarray,
-    reached: np.ndarray,
-) -> int:
-    """Add each node's value to its neighbours' totals, and list the neighbours reached."""
-    starts, neighbors = hop
-    count = 0
-    for node in nodes:
-        value = values[node]
-        if value > 0:
-            for neighbor in neighbors[starts[node] : starts[node + 1]]:
-                # Always stored, counted only if new: a branch here would be mispredicted half the time.
-                reached[count] = neighbor
-                count += totals[neighbor] == 0
-                totals[neighbor] += value
-    return count
-
-
-@kernel
-def _last_transit(
-    walk: tuple, source: int, values: np.ndarray, spare: np.ndarray, nodes: np.ndarray
-) -> int:
-    """Take all steps but the last. List the nodes reached, with their weighted path counts in ``values``."""
-    (starts, neighbors), middle, _ = walk[0]
-    first_weight, last_weight = walk[1]
-    first = neighbors[starts[source] : starts[source + 1]]
-    count = len(first)
-    for k in range(count):
-        spare[k] = nodes[k] = first[k]
-    if walk[2]:
-        count = _step(middle, spare[:count], first_weight, values, nodes)
-    for node in nodes[:count]:
-        values[node] = last_weight[node] * (values[node] if walk[2] else 1.0)
-    return count
-
-
-@kernel
-def _workspace(n: int) -> tuple:
-    return np.zeros(n), np.empty(n + 1, np.uint32), np.empty(n + 1, np.uint32)
-
-
-@kernel
-def _row(walk: tuple, source: int, workspace: tuple, totals: np.ndarray) -> np.ndarray:
-    """Add up the paths from one source in ``totals``, which the caller clears; return the nodes reached."""
-    values, reached, nodes = workspace
-    transit = nodes[: _last_transit(walk, source, values, reached, nodes)]
-    count = _step(walk[0][2], transit, values, totals, reached)
-    for node in transit:
-        values[node] = 0
-    return reached[:count]
-
-
-@kernel
-def _row_maxima(walk: tuple, rows: np.ndarray) -> np.ndarray:
-    """For each row, the most paths to one other node."""
-    workspace, totals, maxima = (
-        _workspace(len(walk[4])),
-        np.zeros(len(walk[4])),
-        np.zeros(len(rows)),
-    )
-    for k, source in enumerate(rows):
-        reached = _row(walk, np.int64(source), workspace, totals)
-        totals[source] = best = 0.0
-        for target in reached:
-            best = max(best, totals[target])
-            totals[target] = 0
-        maxima[k] = best
-    return maxima
-
-
-@kernel
-def _scan_rows(
-    walk: tuple,
-    taken: Lists,
-    rows: np.ndarray,
-    allowed: np.ndarray,
-    floor: float,
-    pairs: np.ndarray,
-    scores: np.ndarray,
-) -> tuple[int, int]:
-    """Store positive-scoring non-arcs until the next row might not fit; return the rows done and pairs stored."""
-    by, k_out, k_in = walk[3:]
-    workspace, totals, found = _workspace(len(k_in)), np.zeros(len(k_in)), 0
-    for done, source in enumerate(rows):
-        if found + len(k_in) >= len(scores):
-            return done, found
-        reached = _row(walk, np.int64(source), workspace, totals)
-        totals[source] = 0
-        for target in taken[1][taken[0][source] : taken[0][source + 1]]:
-            totals[target] = 0
-        for target in reached:
-            score = _normalise(by, totals[target], k_out[source], k_in[target])
-            totals[target] = 0
-            if score >= floor and score > 0 and allowed[target]:
-                pairs[found, 0], pairs[found, 1], scores[found] = source, target, score
-                found += 1
-    return len(rows), found
-
-
-@kernel
-def _score_pairs(walk: tuple, back: Lists, pairs: np.ndarray) -> np.ndarray:
-    """Score pairs that are grouped by source. The last step goes forwards or backwards, whichever is shorter."""
-    last, (by, k_out, k_in) = walk[0][2], walk[3:]
-    values, reached, nodes = _workspace(len(k_in))
-    scores, totals, stop = np.empty(len(pairs)), np.zeros(len(k_in)), 0
-    while stop < len(pairs):
-        start, source, forwards, backwards = stop, pairs[stop, 0], 0, 0
-        transit = nodes[: _last_transit(walk, np.int64(source), values, reached, nodes)]
-        while stop < len(pairs) and pairs[stop, 0] == source:
-            backwards += min(
-                back[0][pairs[stop, 1] + 1] - back[0][pairs[stop, 1]],
-                LOOKUP * len(transit),
-            )
-            stop += 1
-        if backwards > 8 * len(transit):
-            for node in transit:
-                forwards += 3 * (last[0][node + 1] - last[0][node]) * (values[node] > 0)
-        count = (
-            _step(last, transit, values, totals, reached)
-            if 0 < forwards < backwards
-            else 0
-        )
-        for k in range(start, stop):
-            target = pairs[k, 1]
-            paths = (
-                totals[target]
-                if count
-                else _gather(
-                    back[1][back[0][target] : back[0][target + 1]], transit, values
-                )
-            )
-            scores[k] = _normalise(by, paths, k_out[source], k_in[target])
-        for node in reached[:count]:
-            totals[node] = 0
-        for node in transit:
-            values[node] = 0
-    return scores
-
-
-@kernel
-def _gather(behind: np.ndarray, transit: np.ndarray, values: np.ndarray) -> float:
-    """The sum of the values of the nodes one step behind a target."""
-    paths = 0.0
-    if len(behind) <= LOOKUP * len(transit):
-        for node in behind:
-            paths += values[node]
-        return paths
-    for node in transit:  # behind a hub: look the few transit nodes up in its list
-        low, high = 0, len(behind) - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if behind[middle] < node else (low, middle)
-        paths += values[node] * (behind[low] == node)
-    return paths
+    def _sum_over(self, step: str, values: np.ndarray) -> np.ndarray:
+        """For each node, the sum of the values that lie one step on."""
+        matrix = self.net.adjacency if step == ">" else self.net.adjacency.T
+        return matrix @ values
