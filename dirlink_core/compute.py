@@ -17,11 +17,16 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 
 T = TypeVar("T")
 
 # On Windows, Ctrl-C cannot end a wait, so the main thread wakes this often (seconds).
 LONGEST_WAIT = 0.2
+
+# No fastmath, so that every processor gives the same numbers. A wrapper for callers
+# in C would only add to the time that compiling takes.
+_OPTIONS: dict[str, Any] = dict(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 # A worker holds the event that tells it to stop. Anyone else holds None.
 _stop: ContextVar[Event | None] = ContextVar("stop", default=None)
@@ -41,8 +46,7 @@ def kernel(function: Callable) -> Any:
     Returns:
         A function that Python and other kernels can call.
     """
-    # No fastmath, so that every processor gives the same numbers.
-    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    compiled: Any = numba.njit(function, **_OPTIONS)
     try:
         compiled.enable_caching()
         _notice.advice[compiled] = "once"
@@ -68,6 +72,14 @@ def kernel(function: Callable) -> Any:
     return call
 
 
+def inner_kernel(function: Callable) -> Any:
+    """Mark a function that only kernels call, which compiles sooner than a kernel.
+
+    It is merged into its callers. Called from Python, it runs as plain Python.
+    """
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
 def check_interrupt() -> None:
     """On a worker thread, stop if the work has been interrupted or has failed.
 
@@ -84,9 +96,13 @@ def is_worker() -> bool:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """Start no threads in this block, since the caller is one of several workers."""
-    token = _stop.set(_stop.get() or Event())
+def one_thread(stop: Event | None = None) -> Iterator[None]:
+    """Start no threads in this block, since the caller is one of several workers.
+
+    Args:
+        stop: Once this is set, the block ends at its next ``check_interrupt``.
+    """
+    token = _stop.set(stop or _stop.get() or Event())
     try:
         yield
     finally:

@@ -76,11 +76,11 @@ def refuse(*args, **keywords):
 
 tempfile.TemporaryFile = refuse  # how numba tries a folder
 logging.basicConfig(level="INFO")
-from dirlink_core.predictors import gibbs
-print(gibbs._log_factorial(1))
+import dirlink_core as dl
+print(dl.Recursive().order(dl.Network.from_positions(["a", "b"], [(0, 1)])))
 """
     )
-    assert done.stdout == "0.0\n"
+    assert done.stdout == "[1 0]\n"
     assert "NUMBA_CACHE_DIR" in done.stderr
 
 
@@ -122,6 +122,15 @@ def test_running_work_stops_and_waiting_work_is_dropped(monkeypatch, ending):
         compute.in_threads(work, range(10))
     assert len(begun) <= 3 and not finished
     assert compute.in_threads(abs, [-1, -2]) == [1, 2]
+
+
+def test_a_worker_stops_when_its_event_is_set():
+    stop = threading.Event()
+    with compute.one_thread(stop):
+        compute.check_interrupt()
+        stop.set()
+        with pytest.raises(KeyboardInterrupt):
+            compute.in_threads(abs, [1])
 
 
 @compute.kernel

@@ -1,4 +1,4 @@
-"""The directed Bayesian stochastic block model: its settings, and what the samples say."""
+"""The directed stochastic block model: its settings, and what its samples say."""
 
 from dataclasses import dataclass
 
@@ -6,29 +6,57 @@ import numpy as np
 import pandas as pd
 
 from ..checks import whole_number
-from ..compute import in_threads, kernel
+from ..compute import in_blocks, in_threads, kernel
 from ..network import Network
+from ..progress import progress_bar
 from .base import Scorer
 from .gibbs import run_chain
 
-MOST_NODES, MOST_ARCS = 20_000, 1_000_000
+# Beyond these a fit takes too long to be of use.
+MOST_NODES = 20_000
+MOST_ARCS = 1_000_000
+
+# By default a chain makes this many sweeps and keeps this many samples. A tiny
+# network has a broad posterior and cheap sweeps, so it gets a budget over nodes².
+FEWEST_SWEEPS = 100
+FEWEST_SAMPLES = 8
+SWEEP_BUDGET = 300_000
+SAMPLE_BUDGET = 100_000
+
+LOOKUPS_PER_CALL = 20_000_000  # samples × pairs: few enough that Ctrl-C is soon heard
 
 
 @dataclass(frozen=True)
 class BlockModel:
-    """Scores a pair by its posterior probability under a directed stochastic block model.
+    r"""Scores a pair by its posterior probability under a stochastic block model.
 
-    The priors over partitions and over the groups' link probabilities are uniform. If a partition
-    has l arcs out of r possible from the source's group to the target's, it gives the pair
-    (l + 1)/(r + 2), and the score is the mean of that over partitions drawn from the posterior.
+    The nodes fall into groups, and the chance of an arc depends only on the groups of
+    its source and its target. The priors over partitions and over those chances are
+    uniform. If a partition :math:`P` has :math:`l` arcs out of :math:`r` possible from
+    the group of :math:`i` to that of :math:`j`, then
+
+    .. math:: s_{ij} = \sum_P p(P \mid A) \, \frac{l + 1}{r + 2}
+
+    The sum is estimated from partitions that Markov chains draw. Weights are not used.
     Networks of more than 20,000 nodes or a million arcs are refused.
 
     Args:
         chains: Independent Markov chains.
-        sweeps: Passes over the nodes in each chain. The first half is discarded. By default 100,
-            and more below about 50 nodes, where they cost little.
-        samples: Partitions kept from each chain, evenly spaced over its second half. By default 8,
-            and more below about 100 nodes.
+        sweeps: Passes over the nodes in each chain. The first half is discarded. By
+            default 100, and more below about 50 nodes, where they cost little.
+        samples: Partitions kept from each chain, evenly spaced over its second half.
+            By default 8, and more below about 100 nodes.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> web = dl.datasets.load("serengeti")
+        >>> posterior = dl.BlockModel(chains=2).fit(web)
+        >>> posterior.partitions.shape
+        (2, 8, 161)
+
+    References:
+        Zhang et al. (2014), *Identifying Missing and Spurious Interactions in Directed
+        Networks*, after Guimerà and Sales-Pardo (2009).
     """
 
     chains: int = 6
@@ -36,9 +64,11 @@ class BlockModel:
     samples: int | None = None
 
     def __post_init__(self) -> None:
-        for name in ("chains", "sweeps", "samples"):
-            if name == "chains" or getattr(self, name) is not None:
-                whole_number(name, getattr(self, name), 1)
+        whole_number("chains", self.chains, 1)
+        if self.sweeps is not None:
+            whole_number("sweeps", self.sweeps, 1)
+        if self.samples is not None:
+            whole_number("samples", self.samples, 1)
 
     @staticmethod
     def suits(net: Network) -> bool:
@@ -46,34 +76,62 @@ class BlockModel:
         return net.n_nodes <= MOST_NODES and net.n_arcs <= MOST_ARCS
 
     def fit(self, net: Network, seed: int = 0) -> "Posterior":
-        """Sample partitions of this network."""
-        sweeps = self.sweeps or max(100, 300_000 // net.n_nodes**2)
-        samples = self.samples or max(8, 100_000 // net.n_nodes**2)
+        """Sample partitions of a network.
+
+        Args:
+            net: The network.
+            seed: Fixes the chains.
+
+        Returns:
+            The samples, which score pairs of positions.
+        """
+        whole_number("seed", seed, 0)
+        if not net.n_nodes:
+            raise ValueError("The network has no nodes to group; give one with arcs.")
+        n_pairs = net.n_nodes**2
+        sweeps = self.sweeps or max(FEWEST_SWEEPS, SWEEP_BUDGET // n_pairs)
+        samples = self.samples or max(FEWEST_SAMPLES, SAMPLE_BUDGET // n_pairs)
         if not self.suits(net):
             updates = self.chains * sweeps * net.n_nodes
             raise ValueError(
-                f"The block model takes at most {MOST_NODES:,} nodes and {MOST_ARCS:,} arcs, and this network, with "
-                f"{net.n_nodes:,} and {net.n_arcs:,}, would need {updates:,} node updates; use 'auto' or 'bifan'."
+                f"The block model takes at most {MOST_NODES:,} nodes and "
+                f"{MOST_ARCS:,} arcs, and this network, with {net.n_nodes:,} and "
+                f"{net.n_arcs:,}, would need {updates:,} node updates; "
+                "use 'auto' or 'bifan'."
             )
+
         keep = np.zeros(sweeps, bool)
         keep[np.linspace(sweeps - 1, sweeps // 2, samples).astype(int)] = True
         seeds = np.random.SeedSequence(seed).generate_state(self.chains).tolist()
-        chains = in_threads(
-            lambda seed: run_chain(net.successors, net.predecessors, keep, seed), seeds
+        with progress_bar(self.chains * sweeps, "sweep") as advance:
+            traces = in_threads(lambda seed: run_chain(net, keep, seed, advance), seeds)
+        return Posterior(
+            net,
+            partitions=np.array([trace.partitions for trace in traces]),
+            energy=np.array([trace.energy for trace in traces]),
+            n_groups=np.array([trace.n_groups for trace in traces]),
+            kept=keep,
         )
-        partitions, energy, n_groups = (
-            np.array(part) for part in zip(*chains, strict=True)
-        )
-        return Posterior(net, partitions, energy, n_groups, keep)
 
 
 class Posterior(Scorer):
-    """The partitions that a ``BlockModel`` sampled.
+    """The partitions that ``BlockModel.fit`` sampled.
 
     Attributes:
         partitions: Each node's group, with shape (chains, samples, nodes).
-        energy: H, the negative log posterior up to a constant, with shape (chains, sweeps).
+        energy: H, the negative log posterior up to a constant, with shape
+            (chains, sweeps).
         n_groups: The number of groups, with shape (chains, sweeps).
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> arcs = [(plant, eater) for plant in "abcd" for eater in "wxyz"]
+        >>> web = dl.read(arcs, format="edges")
+        >>> posterior = dl.BlockModel().fit(web)
+        >>> posterior.groups().tolist()
+        [0, 0, 0, 0, 1, 1, 1, 1]
+        >>> posterior.score([web.positions("aw"), web.positions("wa")]).round(1)
+        array([0.9, 0.1])
     """
 
     def __init__(
@@ -85,83 +143,119 @@ class Posterior(Scorer):
         kept: np.ndarray,
     ) -> None:
         super().__init__(net)
-        self.partitions, self.energy, self.n_groups, self._kept = (
-            partitions,
-            energy,
-            n_groups,
-            kept,
+        if partitions.shape[2:] != (net.n_nodes,) or partitions.dtype != np.uint8:
+            raise ValueError(
+                "These are not partitions of this network; use BlockModel().fit(net)."
+            )
+        self.partitions = partitions
+        self.energy = energy
+        self.n_groups = n_groups
+        self._kept = kept
+
+        samples = partitions.reshape(-1, net.n_nodes)
+        width = int(samples.max()) + 1
+        self._chances = in_blocks(
+            lambda block: _chances(block, net.arcs, width),
+            samples,
+            size=1 + LOOKUPS_PER_CALL // (net.n_arcs + width**2),
         )
-        self._groups = np.ascontiguousarray(partitions.reshape(-1, net.n_nodes).T)
-        self._chances = _chances(self._groups, net.arcs, int(partitions.max()) + 1)
+        self._groups = samples.T.copy()  # a row for each node, as scoring reads them
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        """The posterior probabilities of (m, 2) positions."""
-        return _mean_chance(
-            self._groups, self._chances, np.array(pairs, np.int32, order="C")
-        )
+        """The posterior probability that each pair is an arc.
+
+        Args:
+            pairs: Positions shaped (m, 2).
+
+        Returns:
+            The m probabilities.
+        """
+        return _scores(self._groups, self._chances, pairs)
 
     def groups(self) -> pd.Series:
-        """The most probable of the sampled partitions: a group number for each label."""
+        """The most probable of the sampled partitions.
+
+        Returns:
+            A group number for each label.
+        """
         best = np.argmin(self.energy[:, self._kept])
-        return pd.Series(
-            pd.factorize(self._groups[:, best])[0], self.net.labels, name="group"
-        )
+        numbers, _ = pd.factorize(self._groups[:, best])
+        return pd.Series(numbers, self.net.labels, name="group")
 
     def diagnostics(self) -> pd.DataFrame:
-        """A row for each chain: its mean energy and groups, and whether it agrees with the others.
+        """Whether the chains agree with one another.
 
-        ``agreement`` is the correlation between the chain's scores and those of the other chains
-        together, over the arcs and as many random pairs. Well below 1, use more sweeps or chains.
+        Returns:
+            A row for each chain, with its mean ``energy`` and number of ``groups``.
+            ``agreement`` is the correlation between its scores and those of the other
+            chains together, over the arcs and as many random pairs. If that is well
+            below 1, use more sweeps or chains.
         """
-        chains, arcs = len(self.partitions), self.net.arcs
-        pairs = np.r_[
-            arcs,
-            np.random.default_rng(0).integers(
-                self.net.n_nodes, size=arcs.shape, dtype=np.int32
-            ),
-        ]
-        samples = zip(
-            np.split(self._groups, chains, axis=1),
-            np.split(self._chances, chains),
-            strict=True,
-        )
-        scores = pd.DataFrame(
-            [_mean_chance(groups.copy(), chances, pairs) for groups, chances in samples]
-        ).T
         columns = {
             "energy": self.energy[:, self._kept].mean(axis=1),
             "groups": self.n_groups[:, self._kept].mean(axis=1),
-            "agreement": scores.corrwith(scores.rsub(scores.sum(axis=1), axis=0))
-            if chains > 1
-            else np.nan,
+            "agreement": self._agreement() if len(self.partitions) > 1 else np.nan,
         }
         return pd.DataFrame(columns).rename_axis("chain")
 
+    def _agreement(self) -> pd.Series:
+        arcs = self.net.arcs
+        rng = np.random.default_rng(0)
+        pairs = np.r_[arcs, rng.integers(self.net.n_nodes, size=arcs.shape, dtype="i4")]
+
+        n_chains = len(self.partitions)
+        groups = np.split(self._groups, n_chains, axis=1)
+        chances = np.split(self._chances, n_chains)
+        scores = [_scores(groups[k].copy(), chances[k], pairs) for k in range(n_chains)]
+        own = pd.DataFrame(np.column_stack(scores))
+        others = own.rsub(own.sum(axis=1), axis=0)
+        return own.corrwith(others)
+
+
+def _scores(groups: np.ndarray, chances: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    # A read-only array is another type to numba, which would compile again for it.
+    return in_blocks(
+        lambda block: _mean_chance(groups, chances, block.copy()),
+        pairs,
+        size=1 + LOOKUPS_PER_CALL // len(chances),
+    )
+
+
+def _chances(samples: np.ndarray, arcs: np.ndarray, width: int) -> np.ndarray:
+    """(l + 1)/(r + 2) for each sampled partition and ordered pair of groups."""
+    sizes = np.zeros((len(samples), width))
+    chances = np.zeros((len(samples), width, width))
+    _count_groups(samples, arcs, sizes, chances)
+    possible = sizes[:, :, None] * (sizes[:, None, :] - np.eye(width))
+    chances += 1
+    chances /= possible + 2
+    return chances
+
 
 @kernel
-def _chances(groups: np.ndarray, arcs: np.ndarray, width: int) -> np.ndarray:
-    """(l + 1)/(r + 2) for each sample and ordered pair of groups."""
-    chances = np.ones((groups.shape[1], width, width))
-    for sample, chance in enumerate(chances):
-        sizes = np.zeros(width)
-        for group in groups[:, sample]:
-            sizes[group] += 1
+def _count_groups(
+    samples: np.ndarray, arcs: np.ndarray, sizes: np.ndarray, between: np.ndarray
+) -> None:
+    """Count each sample's nodes in each group, and its arcs between each two."""
+    for sample in range(len(samples)):
+        groups = samples[sample]
+        for group in groups:
+            sizes[sample, group] += 1
         for k in range(len(arcs)):
-            chance[groups[arcs[k, 0], sample], groups[arcs[k, 1], sample]] += 1
-        for a in range(width):
-            for b in range(width):
-                chance[a, b] /= sizes[a] * (sizes[b] - (a == b)) + 2
-    return chances
+            between[sample, groups[arcs[k, 0]], groups[arcs[k, 1]]] += 1
 
 
 @kernel
 def _mean_chance(
     groups: np.ndarray, chances: np.ndarray, pairs: np.ndarray
 ) -> np.ndarray:
+    """Each pair's chance of being an arc, averaged over the samples."""
     scores = np.empty(len(pairs))
     for k in range(len(pairs)):
-        sources, targets, total = groups[pairs[k, 0]], groups[pairs[k, 1]], 0.0
+        source_groups = groups[pairs[k, 0]]
+        target_groups = groups[pairs[k, 1]]
+        total = 0.0
         for sample in range(len(chances)):
-            total += chances[sample, sources[sample], targets[sample]]
+            total += chances[sample, source_groups[sample], target_groups[sample]]
         scores[k] = total / len(chances)
     return scores
