@@ -1,1 +1,1 @@
-"""Splits, metrics and repeated experiments."""
+"""Exams, the metrics that mark them, and repeated experiments."""

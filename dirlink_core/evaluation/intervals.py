@@ -23,9 +23,6 @@ def margin(std: Any, count: Any) -> Any:
         >>> from dirlink_core.evaluation.intervals import margin
         >>> print(margin(std=0.02, count=10).round(4))
         0.0143
-
-    References:
-        Student (1908), The probable error of a mean, Biometrika 6, 1–25.
     """
     quantile = stdtrit(count - 1, (1 + CONFIDENCE) / 2)
     return std / count**0.5 * quantile

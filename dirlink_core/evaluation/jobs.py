@@ -5,19 +5,20 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from numbers import Integral
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 from ..compute import one_thread
+from ..progress import progress
 
 T = TypeVar("T")
 
 WATCH_SECONDS = 0.5  # how long a worker may outlive its parent
-ROUND = 4  # jobs for each worker between two steps of the bar, if results cannot stream
+# The multiprocessing backend answers only when all its jobs are done. So that the bar
+# moves, it is given this many for each worker at a time.
+ROUND = 4
 
 
 def in_workers(
@@ -52,34 +53,35 @@ def in_workers(
         # A lone job is quicker here, where it can use the cores for its threads.
         return [function(*jobs[0])]
     with closing(_results(function, jobs, n_jobs)) as results:
-        return list(
-            tqdm(results, total=len(jobs), unit=unit, leave=False, disable=None)
-        )
+        return list(progress(results, len(jobs), unit))
 
 
-def _results(function: Callable, jobs: list[tuple], n_jobs: int) -> Any:
-    """Yield the results as they come, so that the bar is drawn by this thread."""
+def _results(function: Callable, jobs: list[tuple], n_jobs: int) -> Generator:
+    """Yield the results in order, as they come."""
     from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
-    calls = [delayed(_alone)(function, job) for job in jobs]
     backend, _ = get_active_backend()
+    # joblib kills its processes after an interrupt, but its threads must be told.
+    stop = threading.Event()
+    shared_stop = stop if getattr(backend, "uses_threads", False) else None
+    calls = [delayed(_alone)(function, job, shared_stop) for job in jobs]
     # Only the processes that joblib starts itself run an initializer. A user's stays.
-    initializer = backend.backend_kwargs.get("initializer", _follow_parent)
-    if backend.supports_return_generator:
-        yield from Parallel(n_jobs, return_as="generator", initializer=initializer)(
-            calls
-        )
-        return
-    # The multiprocessing backend answers only when all is done, so it works in rounds.
-    size = ROUND * effective_n_jobs(n_jobs)
-    with Parallel(n_jobs, initializer=initializer) as parallel:
-        for start in range(0, len(calls), size):
-            yield from parallel(calls[start : start + size])
+    options = {"initializer": backend.backend_kwargs.get("initializer", _follow_parent)}
+    try:
+        if backend.supports_return_generator:
+            yield from Parallel(n_jobs, return_as="generator", **options)(calls)
+        else:
+            size = ROUND * effective_n_jobs(n_jobs)
+            with Parallel(n_jobs, **options) as parallel:
+                for start in range(0, len(calls), size):
+                    yield from parallel(calls[start : start + size])
+    finally:
+        stop.set()
 
 
-def _alone(function: Callable[..., T], job: tuple) -> T:
-    with one_thread():
+def _alone(function: Callable[..., T], job: tuple, stop: threading.Event | None) -> T:
+    with one_thread(stop):
         return function(*job)
 
 

@@ -1,4 +1,4 @@
-"""AUC, precision and conformity. Ties are always shared evenly."""
+"""How well a fitted method does in an exam. ``formulas.py`` defines each measure."""
 
 from typing import Any
 
@@ -6,143 +6,168 @@ import numpy as np
 
 from .. import methods
 from ..checks import whole_number
-from ..compute import in_threads
 from ..inputs import usable_network
 from ..network import Network
 from ..predictors.base import Scorer
-from ..predictors.search import top_pairs
 from ..ranking.base import point
-from ..splits import non_arcs
+from .estimates import estimate
+from .exams import Block, Exam
+from .formulas import auc as auc
+from .formulas import average_precision as average_precision
+from .formulas import grouped_auc
+from .formulas import matched_auc as matched_auc
+from .formulas import mrr as mrr
+from .formulas import precision as precision
+from .tally import Tally, tally_non_arcs
 
-EXACT_WORK = 2 * 10**10
-SAMPLE = 200_000  # of hidden arcs and of non-arcs, where all pairs are too many
-MOST_SOURCES, SAMPLED_SOURCES = 100_000, 10_000
-
-
-def auc(positive: np.ndarray, negative: np.ndarray) -> float:
-    """The chance that a positive outscores a negative, with a tie counted half.
-
-    >>> auc(np.array([3, 1]), np.array([1, 0]))
-    0.875
-    """
-    return float(_shares_beaten(positive, negative).mean())
-
-
-def spurious_metrics(scorer: Scorer, added: np.ndarray) -> dict[str, float]:
-    """How well a predictor, fitted to a network with these arcs added, puts them last."""
-    doubt = -scorer.score(scorer.net.arcs)
-    false = np.sort(doubt[scorer.net.with_arcs(added).has_arc(scorer.net.arcs)])
-    return _from_counts(false, _above_and_level(false, doubt), len(doubt))
+EXACT_WORK = 2 * 10**10  # steps of about a nanosecond; past this, pairs are sampled
 
 
 def missing_metrics(
     scorer: Scorer, hidden: np.ndarray, whole: Network, seed: int
 ) -> dict[str, float]:
-    """How well a predictor, fitted to ``whole`` without the ``hidden`` arcs, puts them first."""
-    if not whole.n_non_arcs:
-        raise ValueError(
-            "The network has no non-arcs to compare hidden arcs with; use one that is not complete."
-        )
-    n, rows = whole.n_nodes, np.arange(whole.n_nodes, dtype=np.int32)
-    if scorer.scouts(n * n) or scorer.work(rows, n) > EXACT_WORK:
-        return _estimates(scorer, hidden, whole, np.random.default_rng(seed))
-    net, positive = scorer.net, np.sort(scorer.score(hidden))
-    values, which = np.unique(positive, return_inverse=True)
+    """How well a predictor puts hidden arcs above all the non-arcs.
 
-    def tally(rows: np.ndarray) -> tuple[np.ndarray, int]:
-        counts, seen = np.zeros((2, len(values)), np.int64), 0
-        for scores, weights in scorer.census(rows):
-            counts += _above_and_level(values, scores, weights)
-            seen += len(scores) if weights is None else int(weights.sum())
-        return counts, seen
+    Args:
+        scorer: A predictor that was fitted to ``whole`` without the hidden arcs.
+        hidden: Those arcs, as (m, 2) positions.
+        whole: The network with them.
+        seed: Fixes the samples, if the pairs are too many to score.
 
-    counts, seen = zip(*in_threads(tally, np.array_split(rows, 2)), strict=True)
-    zeros = _above_and_level(
-        values, np.zeros(1), np.array([net.n_non_arcs - sum(seen)])
-    )
-    return _from_counts(positive, (sum(counts) + zeros)[:, which], net.n_non_arcs)
+    Returns:
+        The five measures by name, and ``auc_se`` if they come from samples.
+
+    Examples:
+        >>> import numpy as np
+        >>> import dirlink_core as dl
+        >>> from dirlink_core import methods, splits
+        >>> from dirlink_core.evaluation.metrics import missing_metrics
+        >>> web = dl.datasets.load("serengeti")
+        >>> seen, hidden = splits.hide_arcs(web, 0.1, np.random.default_rng(0))
+        >>> scorer = methods.predictor("bifan").fit(seen, seed=0)
+        >>> round(missing_metrics(scorer, hidden, web, seed=0)["auc"], 2)
+        0.96
+    """
+    exam = Exam(scorer.net, hidden, whole, (Block.everything(whole),))
+    return mark_missing(scorer, exam, seed)
+
+
+def spurious_metrics(scorer: Scorer, added: np.ndarray) -> dict[str, float]:
+    """How well a predictor puts false arcs below all the true ones.
+
+    Args:
+        scorer: A predictor that was fitted to a network with false arcs.
+        added: Those arcs, as (m, 2) positions.
+
+    Returns:
+        The five measures by name.
+
+    Examples:
+        >>> import numpy as np
+        >>> import dirlink_core as dl
+        >>> from dirlink_core import methods, splits
+        >>> from dirlink_core.evaluation.metrics import spurious_metrics
+        >>> web = dl.datasets.load("serengeti")
+        >>> seen, added = splits.add_arcs(web, 0.1, np.random.default_rng(0))
+        >>> scorer = methods.predictor("bifan").fit(seen, seed=0)
+        >>> round(spurious_metrics(scorer, added)["auc"], 2)
+        0.95
+    """
+    net = scorer.net
+    return mark_spurious(scorer, Exam(net, added, net, (Block.everything(net),)))
 
 
 def conformity(method: Any, net: Network, arcs: np.ndarray, seed: int) -> float:
-    """The share of these arcs that a method, given ``net``, points the right way."""
-    return float(np.mean(point(method, net, arcs, seed)[0][:, 0] == arcs[:, 0]))
+    r"""The share of some arcs that a method points the right way.
+
+    .. math:: C = (\text{arcs pointed rightly}) / (\text{arcs asked about})
+
+    Args:
+        method: A ranking or a predictor, as an object.
+        net: The network that the method is given.
+        arcs: The true arcs, as (m, 2) positions. The method gets only their ends.
+        seed: Fixes the method's random choices, and the shuffle that breaks ties.
+
+    Returns:
+        A number from 0 to 1. Guessing gets one half.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> from dirlink_core.evaluation.metrics import conformity
+        >>> chain = dl.Network.from_positions(range(3), [(0, 1), (1, 2)])
+        >>> conformity(dl.SpringRank(), chain, chain.arcs, seed=0)
+        1.0
+
+    References:
+        Guo, Yang & Zhou (2012).
+    """
+    pointed, _ = point(method, net, arcs, seed)
+    return float(np.mean(pointed[:, 0] == arcs[:, 0]))
 
 
 def global_conformity(net: Any, method: Any = "recursive", seed: int = 0) -> float:
     """The share of one-way arcs that point up a ranking of the whole network.
 
-    The ranking has seen these arcs, so this measures fit. ``evaluate`` measures prediction.
+    The ranking has seen these arcs, so this measures fit. ``evaluate`` measures
+    prediction.
+
+    Args:
+        net: The network.
+        method: A ranking.
+        seed: Fixes the method's random choices, and the shuffle that breaks ties.
+
+    Returns:
+        A number from 0 to 1.
+
+    Examples:
+        >>> import dirlink_core as dl
+        >>> dl.global_conformity(dl.datasets.load("serengeti"), "acyclic")
+        1.0
+
+    References:
+        Guo, Yang & Zhou (2012).
     """
     ranking, net = methods.ranking(method), usable_network(net)
     whole_number("seed", seed, 0)
     if not net.one_way.any():
         raise ValueError(
-            "Every arc is part of a mutual pair; conformity needs a network with one-way arcs."
+            "Every arc is part of a mutual pair; "
+            "conformity needs a network with one-way arcs."
         )
     return conformity(ranking, net, net.arcs[net.one_way], seed)
 
 
-def _above_and_level(
-    values: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None
-) -> np.ndarray:
-    """Two rows: how many of the scores exceed each value, and how many equal it."""
-    ascending = np.sort(scores)
-    below, up_to, total = (
-        np.searchsorted(ascending, values),
-        np.searchsorted(ascending, values, "right"),
-        len(scores),
+def mark_missing(scorer: Scorer, exam: Exam, seed: int) -> dict[str, float]:
+    """The measures for any exam of hidden arcs: exact if that is affordable."""
+    if not exam.n_non_arcs:
+        raise ValueError(
+            "There are no non-arcs to compare hidden arcs with; use a network that "
+            "is not complete, and allow enough sources and targets."
+        )
+    n_pairs = sum(block.n_pairs for block in exam.blocks)
+    work = sum(scorer.work(block.rows, block.targets.sum()) for block in exam.blocks)
+    if scorer.candidate_generators(n_pairs) or work > EXACT_WORK:
+        return estimate(scorer, exam, seed)
+    return tally_non_arcs(scorer, exam).measures()
+
+
+def mark_spurious(scorer: Scorer, exam: Exam) -> dict[str, float]:
+    """The measures for any exam of false arcs, which should score lowest."""
+    net = exam.seen
+    arcs = net.arcs[exam.covers(net.arcs)]
+    is_false = exam.is_changed(arcs)
+    if is_false.all():
+        raise ValueError(
+            "There are no true arcs to compare false ones with; check that both "
+            "releases run the same way, and allow enough sources and targets."
+        )
+    doubt = -scorer.score(arcs)
+    tally = Tally(net.n_nodes, arcs[is_false], doubt[is_false])
+    tally.add(arcs, doubt, 1.0 * ~is_false)
+    # True arcs cannot be made by crossing, so a false arc meets the true ones whose
+    # ends are just as busy.
+    busy = net.out_degree[arcs[:, 0]] * net.in_degree[arcs[:, 1]]
+    matched = grouped_auc(
+        doubt[is_false], doubt[~is_false], busy[is_false], busy[~is_false]
     )
-    if weights is not None:
-        running = np.r_[0, np.cumsum(weights[np.argsort(scores)])]
-        below, up_to, total = running[below], running[up_to], running[-1]
-    return np.array([total - up_to, up_to - below])
-
-
-def _shares_beaten(positive: np.ndarray, negative: np.ndarray) -> np.ndarray:
-    above, level = _above_and_level(positive, negative)
-    return 1 - (above + level / 2) / len(negative)
-
-
-def _from_counts(
-    positive: np.ndarray, counts: np.ndarray, candidates: int
-) -> dict[str, float]:
-    """Both metrics, from where each positive stands among all the candidates, positives included."""
-    (above, level), length = counts, len(positive)
-    lost = (
-        above + level / 2
-    ).sum() - length**2 / 2  # less the positives' comparisons with one another
-    in_top = np.clip((length - above) / level, 0, 1)
-    return {
-        "auc": float(1 - lost / (length * (candidates - length))),
-        "precision": float(in_top.mean()),
-    }
-
-
-def _estimates(
-    scorer: Scorer, hidden: np.ndarray, whole: Network, rng: np.random.Generator
-) -> dict[str, float]:
-    """AUC from a sample, and the precision of the list that ``missing_links`` would give."""
-    positive, negative = (
-        scorer.score(rng.permutation(hidden)[:SAMPLE]),
-        scorer.score(non_arcs(whole, SAMPLE, rng)),
-    )
-    wins, losses = (
-        _shares_beaten(positive, negative),
-        _shares_beaten(negative, positive),
-    )
-    rows = np.arange(whole.n_nodes, dtype=np.int32)
-    if len(rows) > MOST_SOURCES:
-        rows = np.sort(rng.choice(rows, SAMPLED_SOURCES, replace=False))
-    length = max(1, int(np.isin(hidden[:, 0], rows).sum()))
-    best, _ = top_pairs(
-        scorer, length, rows, np.ones(whole.n_nodes, bool), per_source=False
-    )
-    # Against the exact AUC of this split, so a side that was taken whole adds no error.
-    variance = wins.var() * (1 / len(wins) - 1 / len(hidden)) + losses.var() * (
-        1 / len(losses) - 1 / whole.n_non_arcs
-    )
-    return {
-        "auc": float(wins.mean()),
-        "precision": float(whole.has_arc(best).mean()),
-        "auc_se": float(variance**0.5),
-    }
+    return tally.measures() | {"matched_auc": matched}

@@ -1,12 +1,14 @@
 import os
+import time
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import dirlink_core as dl
+
+MEASURES = ["auc", "precision", "average_precision", "mrr", "matched_auc"]
 
 
 class Constant:
@@ -27,8 +29,9 @@ def test_a_constant_predictor_gets_exactly_one_half(random_network, task, value)
     table = dl.evaluate(
         random_network(0), task, Constant(value), [0.1, 0.5], repeats=2, n_jobs=1
     )
-    assert list(table) == ["method", "fraction", "repeat", "auc", "precision"]
+    assert list(table) == ["method", "fraction", "repeat", *MEASURES]
     assert table["auc"].tolist() == [0.5] * 4
+    assert set(table["matched_auc"].dropna()) == {0.5}
 
 
 @pytest.mark.parametrize(
@@ -112,12 +115,121 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_numbers(random_network)
     )
 
 
-def test_the_summary_has_students_interval(random_network):
-    table = dl.evaluate(random_network(0, n=40), methods="bifan", repeats=5, n_jobs=1)
-    expected = stats.ttest_1samp(table["auc"], 0).confidence_interval()
-    assert dl.summarize(table).loc[
-        0, ["auc_low", "auc_high"]
-    ].tolist() == pytest.approx(list(expected))
+class Forgetful:
+    """Stores its fit in itself, as most users' predictors do."""
+
+    def fit(self, net, seed):
+        self.net = net
+        time.sleep(0.02)  # long enough for another thread to fit it too
+        return self
+
+    def score(self, pairs):
+        return self.net.in_degree[pairs[:, 1]]
+
+
+@pytest.mark.parametrize("backend", ["threading", "multiprocessing"])
+def test_other_backends_give_the_same_numbers(random_network, backend):
+    net = random_network(0, n=40)
+    methods = ["bifan", Forgetful()] if backend == "threading" else "bifan"
+    with joblib.parallel_config(backend=backend):
+        together = dl.evaluate(net, methods=methods, repeats=4, n_jobs=2)
+    alone = dl.evaluate(net, methods=methods, repeats=4, n_jobs=1)
+    pd.testing.assert_frame_equal(together, alone)
+
+
+def test_each_network_of_a_dict_gets_the_rows_it_would_get_alone(random_network):
+    nets = {"z": random_network(0, n=30), "a": random_network(1, n=20)}
+    sources = {"z": range(20), "a": None}
+    options = {"methods": ["jaccard", "bifan"], "repeats": 2, "n_jobs": 1}
+    alone = {
+        name: dl.evaluate(net, sources=sources[name], **options)
+        for name, net in nets.items()
+    }
+    expected = pd.concat(alone, names=["network"]).reset_index(level=0)
+    pd.testing.assert_frame_equal(
+        dl.evaluate(nets, sources=sources, **options), expected.reset_index(drop=True)
+    )
+
+
+@pytest.fixture
+def messages():
+    """A timed and weighted network, to which nodes keep arriving."""
+    rng = np.random.default_rng(0)
+    times = np.arange(900)
+    ends = rng.integers(5 + times[:, None] // 20, size=(900, 2))
+    weights = rng.exponential(size=900)
+    return dl.Network.from_positions(range(50), ends, weights=weights, times=times)
+
+
+def test_a_forecast_sees_nothing_of_the_future_and_is_one_split(messages, caplog):
+    spy = Constant()
+    results = dl.evaluate(messages, methods=spy, fractions=0.2)
+    (seen,) = spy.seen
+    events = messages.events
+    past = events.time <= seen.events.time.max()
+    assert seen.n_arcs == pytest.approx(0.8 * messages.n_arcs, abs=1)
+    assert set(seen.labels) == set(messages.arcs[events.arc[past]].ravel())
+    assert seen.weights.sum() == pytest.approx(events.weight[past].sum())
+    assert results["repeat"].tolist() == [0]
+    assert dl.summarize(results).filter(like="_low").isna().all(axis=None)
+    assert "one split" in caplog.text
+    assert len(dl.evaluate(messages, methods=spy, hide="arcs", n_jobs=1)) == 10
+
+
+class Snoop:
+    """Judges an arc only by what is written on it."""
+
+    def __init__(self, clue):
+        self.clue = clue
+
+    def fit(self, net, seed):
+        self.net = net
+        return self
+
+    def score(self, pairs):
+        return self.clue(self.net)[self.net.arc_numbers(pairs)]
+
+
+@pytest.mark.parametrize("sources", [None, range(40)])
+def test_a_false_arcs_weight_and_times_do_not_give_it_away(messages, sources):
+    clues = {
+        "weight": lambda net: net.weights,
+        "first time": lambda net: net.first_times,
+        "events": lambda net: np.bincount(net.events.arc),
+    }
+    methods = {name: Snoop(clue) for name, clue in clues.items()}
+    results = dl.evaluate(messages, "spurious", methods, 0.3, n_jobs=1, sources=sources)
+    means = results.groupby("method")["auc"].mean()
+    assert means.tolist() == pytest.approx([0.5] * 3, abs=0.03)
+
+
+def test_a_release_is_one_split_and_numbers_match_their_text():
+    old = dl.Network.from_positions(range(4), [(0, 1), (1, 2), (2, 3)])
+    labels = ["0", "1", "2", "3", "x"]
+    later = dl.Network.from_positions(labels, [(0, 1), (1, 2), (0, 2), (4, 0)])
+    results = dl.evaluate(old, methods="common_neighbors", against=later)
+    # Of nine candidates, the added 0 → 2 ties only with 1 → 3 for the first place.
+    assert results[["repeat", "auc", "precision"]].values.tolist() == [
+        [0, 15 / 16, 0.5]
+    ]
+    assert dl.summarize(results)["auc"].tolist() == [15 / 16]
+
+
+def test_every_split_hides_an_arc_of_a_lone_source(random_network):
+    net = random_network(0, n=40)
+    source = net.arcs[0, 0]
+    results = dl.evaluate(net, "missing", "bifan", 0.02, n_jobs=1, sources=source)
+    assert len(results) == 10 and results["auc"].notna().all()
+
+
+def test_an_error_names_its_network(random_network):
+    nets = {"big": random_network(0, n=40), "tiny": np.eye(3, k=1)}
+    with pytest.raises(ValueError, match=r"Network 'tiny'.*hides none"):
+        dl.evaluate(nets, methods="bifan", n_jobs=1)
+    with pytest.raises(ValueError, match="as a dict"):
+        dl.evaluate(nets, methods="bifan", against=nets["big"])
+    with pytest.raises(ValueError, match=r"'tiny'.*no entry"):
+        dl.evaluate(nets, methods="bifan", against={"big": nets["big"]})
 
 
 @pytest.mark.parametrize(
@@ -132,6 +244,18 @@ def test_the_summary_has_students_interval(random_network):
         ({"repeats": 0}, "repeats"),
         ({"n_jobs": 0}, "number of workers"),
         ({"task": "spurious", "fractions": 0.9}, "too few to add"),
+        ({"hide": "edges"}, "choose from arcs, pairs"),
+        ({"hide": "latest"}, "no times"),
+        ({"hide": "nodes", "task": "spurious"}, "leave it out"),
+        ({"hide": "arcs", "against": np.ones((8, 8))}, "not both"),
+        ({"task": "direction", "against": np.ones((8, 8))}, "not directions"),
+        ({"against": np.eye(8, k=2)}, "added no arc"),
+        ({"task": "spurious", "against": np.ones((8, 8))}, "withdrew no arc"),
+        ({"task": "spurious", "against": np.eye(8, k=1)}, "no true arcs"),
+        ({"against": pd.DataFrame([("a", "b")])}, "share no pair"),
+        ({"sources": [0], "targets": [1]}, "No arc runs"),
+        ({"sources": [7]}, "no non-arcs"),
+        ({"sources": ["nobody"]}, "no node"),
     ],
 )
 def test_bad_requests_are_named(options, message):

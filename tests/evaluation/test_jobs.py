@@ -2,10 +2,13 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import time
 
 import joblib
 import pytest
 
+from dirlink_core.compute import check_interrupt
 from dirlink_core.evaluation.jobs import in_workers
 
 BACKENDS = ["loky", "threading", "multiprocessing"]
@@ -75,3 +78,23 @@ def test_workers_end_when_their_parent_is_killed(sleepers):
     # The workers share the pipe, so it closes only when they have all ended.
     output, _ = sleepers.communicate(timeout=60)
     assert output == b""
+
+
+def test_threads_stop_after_another_job_has_failed():
+    begun, stopped = threading.Event(), threading.Event()
+
+    def job(fails):
+        if fails:
+            begun.wait(60)
+            raise ValueError("failed")
+        begun.set()
+        try:
+            for _ in range(6000):
+                time.sleep(0.01)
+                check_interrupt()
+        except KeyboardInterrupt:
+            stopped.set()
+
+    with joblib.parallel_config(backend="threading"), pytest.raises(ValueError):
+        in_workers(job, [(True,), (False,)], n_jobs=2)
+    assert stopped.wait(60)
