@@ -125,3 +125,56 @@ def test_layout_holds_for_positions_far_from_the_unit_square():
     )
     svg(ax)
     assert ax.get_position().width > 0.8
+
+
+def test_users_methods_differ_in_colour_and_in_marker_and_keep_their_looks():
+    names = ["GCN", "VGAE", "GAT", "TAG", "DiGAE", "MagNet", "SEAL", 7, "ab", "ba"]
+    looks = pd.DataFrame(map(plots.style, names))
+    assert looks["color"].is_unique and looks["marker"].is_unique
+    assert plots.style("GCN") == looks.iloc[0].to_dict()
+    assert not {method.color for method in methods.METHODS.values()} & {
+        *plots.looks.GUEST_COLORS
+    }
+
+
+def two_networks(fractions):
+    rows = [
+        (network, method, fraction, repeat, level + gain + repeat / 50)
+        for network, level in (("$web$", 0.5), ("worm", 0.7))
+        for method, gain in (("GCN", 0.1), ("bifan", 0.0))
+        for fraction in fractions
+        for repeat in range(2)
+    ]
+    columns = ["network", "method", "fraction", "repeat", "matched_auc"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+@pytest.mark.parametrize("fractions", [[0.1], [np.nan], [0.1, 0.2]])
+def test_each_network_has_its_own_panel(fractions):
+    ax = plots.evaluation(two_networks(fractions))
+    across = len(fractions) == 1
+    best = [
+        panel.lines[0].get_data()[0 if across else 1][0] for panel in ax.figure.axes
+    ]
+    assert best == pytest.approx([0.61, 0.81])
+    assert ">$web$</text>" in svg(ax)
+    with pytest.raises(ValueError, match="2 panels"):
+        plots.evaluation(two_networks(fractions), ax)
+
+
+def test_figures_save_as_pdf_with_fonts_that_journals_take(tmp_path):
+    plots.use_style()
+    for ax in (plots.evaluation(two_networks([0.1])), plots.network(TOY)):
+        ax.figure.savefig(tmp_path / "figure.pdf")
+        content = (tmp_path / "figure.pdf").read_bytes()
+        assert content.startswith(b"%PDF") and b"/FontFile2" in content
+        assert b"/Type3" not in content
+
+
+def test_explanation_counts_the_rows_that_it_cannot_draw():
+    why = dl.explain(TOY, "a", "c")
+    more = why.iloc[[0, 0, 0]].assign(kind=["trait", "event", "event"], via=None)
+    ax = plots.explanation(pd.concat([why, more]))
+    assert ax.get_title() == "2 of 2 paths, 1 trait not drawn, 2 events not drawn"
+    assert sorted(text.get_text() for text in ax.texts) == list("abcd")
+    assert len(plots.explanation(more).patches) == 1
