@@ -68,6 +68,18 @@ class GraphTool:
 
 
 @dataclass(frozen=True)
+class DirGNN:
+    """The graph neural network of ``neural.py``, which only then imports PyTorch."""
+
+    package = "torch_geometric"
+
+    def fit(self, net, seed):
+        import neural
+
+        return neural.fit(net, seed)
+
+
+@dataclass(frozen=True)
 class SpringRank:
     """The springrank package, with the same pull towards zero as ours."""
 
