@@ -13,7 +13,7 @@ from .base import ROUNDING_MARGIN, WORK_PER_ENTRY, Scored, Scorer, best_in_rows,
 from .series import MOST_ENTRIES, Katz, steps_to_converge, sum_of_powers
 
 MOST_DIMENSIONS = 64  # by default; the solver holds twice as many numbers for each node
-TOLERANCE = 1e-3  # the solver squares it
+TOLERANCE = 1e-2  # the solver squares it, and ends far closer unless values nearly tie
 GRID_BITS = 26  # half of a double's digits, so that a product of two is exact
 
 

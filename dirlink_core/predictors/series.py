@@ -32,10 +32,11 @@ MOST_STEPS = 3000  # enough for that, if each step loses a hundredth of the wort
 AFFORDABLE = 2 * 10**10
 FEWEST_STEPS = 4  # but this many are always taken; the first three are sparse and cheap
 
-# What is held at once: rows of a power, and numbers in all (32 MB).
+# What is held at once: rows of a power, and numbers in all (16 MB).
 MOST_SOURCES = 64
-MOST_ENTRIES = 1 << 22
-DENSE_SHARE = 0.1  # fuller than this, a dense array multiplies faster
+MOST_ENTRIES = 1 << 21
+MOST_COUNTS = 1 << 22  # pairs × lengths; each batch of arcs walks from most nodes again
+DENSE_SHARE = 0.05  # fuller than this, a dense array multiplies faster
 
 
 @dataclass(frozen=True)
@@ -242,7 +243,7 @@ class Series(Scorer):
         walks, is_arc = np.empty(len(pairs)), self.net.has_arc(pairs)
         order = np.argsort(pairs[:, 0])
         for count, chosen in ((self._by_length, ~is_arc), (self._avoiding, is_arc)):
-            for batch in blocks(order[chosen[order]], MOST_ENTRIES // self.steps):
+            for batch in blocks(order[chosen[order]], MOST_COUNTS // self.steps):
                 walks[batch] = count(pairs[batch]).sum(axis=0)
         factors = self.source_factor[pairs[:, 0]] * self.target_factor[pairs[:, 1]]
         return _rounded(factors * walks)
@@ -253,7 +254,7 @@ class Series(Scorer):
         targets = np.flatnonzero(allowed).astype(np.int32)
         floor = max(floor, np.nextafter(0, 1))  # which leaves out the zeros
         for block in blocks(rows[self.net.out_degree[rows] > 0], self.block_size):
-            walks = _dense(sum(self._powers(block, targets)))
+            walks = sum(map(_dense, self._powers(block, targets)))
             factors = np.outer(self.source_factor[block], self.target_factor[targets])
             scores = _rounded(factors * walks)
             yield best_in_rows(self.net, block, targets, scores, floor, most)
