@@ -29,7 +29,8 @@ def test_describe_equals_networkx(random_network, seed, n, density):
     )
 
 
-# As printed in the paper, but for Everglades' mean degree and clustering and Florida Bay's out-degree.
+# As printed in the paper, but for Everglades' mean degree and clustering and
+# Florida Bay's out-degree.
 @pytest.mark.parametrize(
     ("name", "expected"),
     [

@@ -6,7 +6,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 import dirlink_core as dl
-from dirlink_core.predictors import gibbs
+from dirlink_core import compute
+from dirlink_core.predictors import block_model, gibbs
 
 EXAMPLE = dl.Network.from_positions(
     range(6), [(0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (2, 5), (3, 5), (4, 5)]
@@ -81,7 +82,7 @@ def test_planted_groups_are_kept_apart_and_the_chains_agree():
         (group[:, None] + 1) % 3 == group, 0.7, 0.03
     )
     fitted = dl.BlockModel(sweeps=400).fit(dl.read(linked))
-    # A uniform prior over partitions is happy to split a true group, but must not mix two.
+    # A uniform prior over partitions may split a true group, but must not mix two.
     assert homogeneity_score(group, fitted.groups()) == pytest.approx(1)
     assert (fitted.diagnostics()["agreement"] > 0.99).all()
 
@@ -99,3 +100,30 @@ def test_many_small_groups_are_not_merged():
     )
     found = dl.BlockModel().fit(dl.read(linked)).groups()
     assert adjusted_rand_score(group, found) > 0.95
+
+
+@pytest.mark.parametrize("pairs", [[(90_210_000, 1)], [(6, 1)], [(-1, 1)], [(0.5, 1)]])
+def test_positions_outside_the_network_are_refused(pairs):
+    with pytest.raises(ValueError, match="from 0 to 5"):
+        dl.BlockModel(sweeps=2).fit(EXAMPLE).score(pairs)
+
+
+def test_networks_without_arcs_or_nodes():
+    two, none = (dl.Network.from_positions(range(n), []) for n in (2, 0))
+    chance = dl.BlockModel().fit(two).score([(0, 1)])
+    assert chance == pytest.approx(enumerated(two)[0, 1], abs=0.01)
+    with pytest.raises(ValueError, match="no nodes"):
+        dl.BlockModel().fit(none)
+
+
+def test_shorter_calls_and_threads_give_the_same_posterior(random_network, monkeypatch):
+    net = random_network(0, n=40)
+    with compute.one_thread():
+        expected = dl.BlockModel(sweeps=30).fit(net)
+    scores = expected.score(net.arcs)
+    monkeypatch.setattr(gibbs, "UPDATES_PER_CALL", 1)
+    monkeypatch.setattr(block_model, "LOOKUPS_PER_CALL", 1000)
+    monkeypatch.setattr(compute, "thread_count", lambda: 3)
+    found = dl.BlockModel(sweeps=30).fit(net)
+    assert np.array_equal(found.energy, expected.energy)
+    assert np.array_equal(found.score(net.arcs), scores)
