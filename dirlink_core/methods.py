@@ -8,7 +8,6 @@ from .predictors import local
 from .predictors.base import Predictor
 from .predictors.block_model import BlockModel
 from .predictors.hope import Hope
-from .predictors.local import INDICES as INDICES
 from .predictors.local import Index
 from .predictors.series import Katz, PersonalizedPageRank
 from .ranking.acyclic import Acyclic

@@ -15,7 +15,6 @@ from ..network import Network
 from ..pairs import NO_PAIRS
 
 Scored = tuple[np.ndarray, np.ndarray]  # (m, 2) positions and their m scores
-Census = Iterator[tuple[np.ndarray, np.ndarray | None]]
 
 NOTHING: Scored = NO_PAIRS, np.empty(0)
 BLOCK = 1 << 18  # pairs handled at a time: a few megabytes, and a fraction of a second
@@ -161,15 +160,6 @@ class Scorer:
         A search for each of its sources is a search for each of our targets.
         """
         return _Reversed(self)
-
-    def census(self, rows: np.ndarray) -> Census:
-        """The scores of these rows' non-arcs, and how often each occurs (None: once).
-
-        Zeros may be left out.
-        """
-        n = self.net.n_nodes
-        for _, scores in self.scan(rows, np.ones(n, bool), -np.inf, n):
-            yield scores, None
 
 
 class _Reversed(Scorer):

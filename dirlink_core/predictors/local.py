@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from ..network import Network
-from .base import BLOCK, Census, Scored, Scorer
+from .base import BLOCK, Scored, Scorer
 from .counting import Divisor
 from .paths import Paths
 
@@ -364,13 +364,3 @@ class PreferentialAttachment(Scorer):
 
     def reversed(self) -> Scorer:
         return PreferentialAttachment(self.net.reversed())
-
-    def census(self, rows: np.ndarray) -> Census:
-        # Count all the pairs by their degrees, then take back the loops and links.
-        k_out, n_out = np.unique(self.net.out_degree[rows], return_counts=True)
-        k_in, n_in = np.unique(self.net.in_degree, return_counts=True)
-        yield np.outer(k_out, k_in).ravel(), np.outer(n_out, n_in).ravel()
-        row, target = self.net.taken[rows].nonzero()
-        loops, links = np.c_[rows, rows], np.c_[rows[row], target]
-        scores, counts = np.unique(self.score(np.r_[loops, links]), return_counts=True)
-        yield scores, -counts
