@@ -17,7 +17,7 @@ SMALL_SAMPLE = 50_000  # of crossed pairs, and of the pairs below the sources' l
 MOST_SOURCES = 100_000  # above this, the list is that of a sample of the sources
 SAMPLED_SOURCES = 10_000
 RANKED_SOURCES = 2_000  # for the reciprocal rank; its standard error is under 0.012
-RANKED_DEPTH = 50  # a reciprocal rank from further down is below 0.02 in any case
+RANKED_DEPTH = 100  # a reciprocal rank from further down is below 0.01 in any case
 
 
 def estimate(scorer: Scorer, exam: Exam, seed: int) -> dict[str, float]:
