@@ -1,6 +1,7 @@
-"""Each job as a careful person would do it without dirlink: the peers in the speed benchmarks.
+"""The peers of the speed benchmarks: each job as a careful person would do it alone.
 
-A function takes the adjacency matrix and the options of ours, and answers in the same shape.
+A function takes the adjacency matrix and the options of ours, and answers in the same
+shape.
 """
 
 import numpy as np
@@ -55,7 +56,7 @@ def _non_arcs(a, start, block, floor):
 
 
 def scipy_missing(a, method, top, per_source=False):
-    """A chunked sparse product. Overall, it looks only at the entries that beat the best so far."""
+    """A chunked sparse product. Overall, it reads only what beats the best so far."""
     parts, floor = [], 1
     for start, block in _blocks(a, method):
         if per_source:
@@ -64,9 +65,8 @@ def scipy_missing(a, method, top, per_source=False):
             order = order[np.arange(len(order)) - np.searchsorted(source, source) < top]
             parts.append(_table(source[order], target[order], score=score[order]))
             continue
-        enough = (
-            top + a.indptr[start + block.shape[0]] - a.indptr[start] + block.shape[0]
-        )  # with arcs and loops
+        n_arcs = a.indptr[start + block.shape[0]] - a.indptr[start]
+        enough = top + n_arcs + block.shape[0]  # arcs and loops will drop out
         if floor == 1 and block.nnz > enough:
             floor = np.partition(block.data, -enough)[-enough]
         source, target, score = _non_arcs(a, start, block, floor)
@@ -80,7 +80,7 @@ def scipy_missing(a, method, top, per_source=False):
 
 
 def scipy_score(a, pairs, method):
-    """Common neighbours, as the overlap of each source's row with its target's column."""
+    """Common neighbours, as the overlap of a source's row with its target's column."""
     assert method == "common_neighbors"
     columns, blocks = a.T.tocsr(), np.array_split(pairs, 1 + len(pairs) // 20_000)
     return np.concatenate(
@@ -110,7 +110,7 @@ def scipy_explain(a, source, target):
 
 
 def sklearn_evaluate(a, methods, repeats):
-    """Each local index as a dense matrix, judged by ``roc_auc_score`` on the split that ``evaluate`` makes."""
+    """Each index as a dense matrix, by ``roc_auc_score`` on ``evaluate``'s split."""
     from sklearn.metrics import roc_auc_score
 
     assert repeats == 1
@@ -229,7 +229,7 @@ def igraph_eades(a, method):
 
 
 def igraph_eades_one_way(a, method):
-    """Eades on the one-way arcs alone, and then one arc of each mutual pair: quicker, and it cuts fewer."""
+    """Eades on the one-way arcs, then an arc of each mutual pair, which cuts fewer."""
     graph, arcs = _igraph(a > a.T), np.column_stack(a.nonzero())
     graph.delete_edges(graph.feedback_arc_set(method="eades"))
     place = np.argsort(graph.topological_sorting())

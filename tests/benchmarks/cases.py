@@ -1,4 +1,4 @@
-"""What is measured, beside which peers, against which bar, and what it means for two answers to agree."""
+"""What is measured, beside which peers, against which bar, and when answers agree."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -14,8 +14,9 @@ from dirlink_core.predictors.local import INDICES
 class Case:
     """A job for our ``function``, or for the ``command`` that mirrors it.
 
-    ``agree`` takes our answer, the peer's and the matrix. The bars are a ``speedup`` over the fastest peer,
-    a ``memory_share`` of the peer's, and ``most_seconds`` and ``most_mib``.
+    ``agree`` takes our answer, the peer's and the matrix. The bars are a ``speedup``
+    over the fastest peer, a ``memory_share`` of the peer's, and ``most_seconds`` and
+    ``most_mib``.
     """
 
     work: str
@@ -64,7 +65,7 @@ def same_auc(ours, theirs, matrix):
 
 
 def same_order(ours, theirs, matrix):
-    """Nearly every arc is pointed alike; ties and the solvers' tolerances account for the rest."""
+    """Nearly every arc is pointed alike; ties and tolerances account for the rest."""
     places = (np.argsort(table["node"].to_numpy()) for table in (ours, theirs))
     return (
         np.mean(
@@ -75,7 +76,7 @@ def same_order(ours, theirs, matrix):
 
 
 def as_conforming(ours, theirs, matrix):
-    """Two different rankings: ours must have about as many one-way arcs pointing up, or more."""
+    """Two rankings differ, but ours must point about as many one-way arcs up."""
     places = (np.argsort(table["node"].to_numpy()) for table in (ours, theirs))
     mine, other = (
         np.greater(*place[np.array((matrix > matrix.T).nonzero())]).mean()
@@ -89,7 +90,7 @@ def same_directions(ours, theirs, matrix):
 
 
 def no_more_cut(ours, theirs, matrix):
-    """Neither answer leaves a cycle, and ours cuts no more arcs; both may be optimal."""
+    """Neither answer leaves a cycle, and ours cuts no more; both may be optimal."""
     for cut in (ours, theirs):
         left = matrix > sp.csr_array(
             (np.ones(len(cut)), (cut["source"], cut["target"])), shape=matrix.shape

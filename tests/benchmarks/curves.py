@@ -1,4 +1,4 @@
-"""The block model's AUC against CPU time, for us and for graph-tool's flat Bernoulli model."""
+"""The block model's AUC against CPU time: ours, and graph-tool's flat Bernoulli one."""
 
 import time
 
@@ -29,7 +29,10 @@ SPLITS, SPEEDUP, SHORTFALL = 2, 5, 0.002
 
 
 def curve(network, quick):
-    """A row for each side and effort, with means over the same splits. Only our time includes computing the AUC."""
+    """A row for each side and effort, with means over the same splits.
+
+    Only our time includes computing the AUC.
+    """
     net, rows = dl.datasets.load(network), []
     dl.evaluate(net, methods=dl.BlockModel(1, 1), repeats=1, n_jobs=1)  # compiles
     stretch = max(1, net.n_arcs / 2000) ** 0.75
@@ -57,7 +60,7 @@ def curve(network, quick):
 
 
 def row(points):
-    """The time that each side takes to come within ``SHORTFALL`` of the best AUC that both reach."""
+    """Each side's time to come within ``SHORTFALL`` of the best AUC that both reach."""
     target = points.groupby("side")["auc"].max().min() - SHORTFALL
     seconds = points[points["auc"] >= target].groupby("side")["cpu_seconds"].min()
     speedup = seconds["graph-tool"] / seconds["dirlink"]

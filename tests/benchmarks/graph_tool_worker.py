@@ -1,6 +1,8 @@
-"""Scores every pair with one of graph-tool's block models. It runs in graph-tool's own environment.
+"""Scores every pair with one of graph-tool's block models, in its own environment.
 
-usage: python graph_tool_worker.py JOB.npz ANSWER.npz (``peers.GraphTool`` writes the one and reads the other)
+usage: python graph_tool_worker.py JOB.npz ANSWER.npz
+
+``peers.GraphTool`` writes the one and reads the other.
 """
 
 # ruff: noqa: NPY002  (graph-tool draws from numpy's global generator too)
@@ -36,15 +38,16 @@ def bernoulli_scores(state, arcs):
 
 
 def nested_scores(state, arcs, corrected):
-    """For each pair, P(network with that arc) / P(network without it), scaled to sum to one.
+    """For each pair, P(network with that arc) / P(without it), scaled to sum to one.
 
-    This is the change in ``state.entropy(degree_dl_kind="uniform")`` in closed form, since asking graph-tool for
-    each pair in turn is too slow.
+    This is the change in ``state.entropy(degree_dl_kind="uniform")`` in closed form,
+    since asking graph-tool for each pair in turn is too slow.
     """
     lowest, *upper = (np.asarray(level) for level in state.get_bs())
     groups = compact(lowest)
     sizes = np.bincount(groups)
-    # Going up, a level's nodes are the groups of the level below. ``own`` takes an existing arc out of the counts.
+    # Going up, a level's nodes are the groups of the level below.
+    # ``own`` takes an existing arc out of the counts.
     own = np.array([0, 1])[:, None, None]
     ratio = between(groups, arcs) + 1.0 - own
     member, below = np.unique(groups, return_index=True)[1], lowest
@@ -75,7 +78,7 @@ def nested_scores(state, arcs, corrected):
 
 
 def nested_chain(graph, arcs, seconds, corrected):
-    """The shortest description found, and then merge-split moves for so many CPU seconds."""
+    """The shortest description found, then merge-split moves for some CPU seconds."""
     state = gt.minimize_nested_blockmodel_dl(graph, state_args={"deg_corr": corrected})
     while seconds > 0:
         start = time.process_time()
@@ -85,7 +88,10 @@ def nested_chain(graph, arcs, seconds, corrected):
 
 
 def bernoulli_chain(graph, arcs, seconds):
-    """One-node and merge-split moves from √n random groups, which scores well sooner than minimising first."""
+    """One-node and merge-split moves from √n random groups.
+
+    This scores well sooner than minimising first.
+    """
     n = graph.num_vertices()
     groups = graph.new_vertex_property(
         "int", vals=np.random.permutation(n) % round(n**0.5)

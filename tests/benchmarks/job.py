@@ -2,8 +2,8 @@
 
 usage: python job.py call|command '[FUNCTION, OPTIONS, NETWORK]' OUT
 
-``call`` times a function on a network that is already in memory, and pickles its best time and its answer.
-``command`` is a peer's whole script, from a CSV file to a CSV file.
+``call`` times a function on a network that is already in memory, and pickles its best
+time and its answer. ``command`` is a peer's whole script, from CSV file to CSV file.
 """
 
 import json
@@ -23,7 +23,7 @@ WARM_UP = "groups_3000"
 
 
 def prepare(function, options, stem):
-    """The call to time. Each has a new network, so that nothing is remembered from the last."""
+    """The call to time. Each has a new network, so that nothing is remembered."""
     options, ours = dict(options), not hasattr(baselines, function)
     if ours:
         import dirlink_core as dl
@@ -54,9 +54,8 @@ def prepare(function, options, stem):
 
 
 def call(function, options, stem, out):
-    prepare(
-        function, options, Path(stem).with_name(WARM_UP)
-    )()  # imports and compiling are not timed
+    # Imports and compiling are not timed.
+    prepare(function, options, Path(stem).with_name(WARM_UP))()
     times = []
     while sum(times) < ENOUGH and len(times) < 5:
         run = prepare(function, options, stem)

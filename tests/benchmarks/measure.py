@@ -26,10 +26,8 @@ class Failed(Exception):
 
 def launch(command, folder, threads, status=0):
     """A process's seconds and peak memory."""
-    report, limits = (
-        folder / "report.json",
-        ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"),
-    )
+    report = folder / "report.json"
+    limits = "NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"
     environment = (
         os.environ
         | dict.fromkeys(limits, str(threads))
@@ -42,9 +40,8 @@ def launch(command, folder, threads, status=0):
     )
     result = json.loads(report.read_text())
     if result["status"] != status:
-        raise Failed(
-            f"status {result['status']} after {result['seconds']:.0f} s: {ended.stderr[-500:]}"
-        )
+        outcome = f"status {result['status']} after {result['seconds']:.0f} s"
+        raise Failed(f"{outcome}: {ended.stderr[-500:]}")
     return result
 
 
@@ -67,9 +64,8 @@ def arguments(case, network, folder):
     words += [f"{network}.csv", "-o", "answer.csv"]
     for name, value in case.options.items():
         if name in ("source", "target"):
-            words.append(
-                f"n{np.load(folder / f'{network}.pairs.npy')[0, int(name == 'target')]:07}"
-            )
+            source, target = np.load(folder / f"{network}.pairs.npy")[0]
+            words.append(f"n{source if name == 'source' else target:07}")
         elif name == "pairs":
             words += ["--pairs", f"{network}.pairs.csv"]
         else:
@@ -97,18 +93,17 @@ def command(words, case, folder):
 def ours(case, folder):
     if not case.command:
         return call(case.function, case, folder)
-    if (
-        key := (case.command, json.dumps(case.options))
-    ) not in _done and not case.refused:
-        _done[key] = launch(
-            arguments(case, case.network and WARM_UP, folder), folder, case.threads
-        )  # compiles
+    key = case.command, json.dumps(case.options)
+    if key not in _done and not case.refused:
+        warm_up = arguments(case, case.network and WARM_UP, folder)
+        _done[key] = launch(warm_up, folder, case.threads)  # compiles
     return command(arguments(case, case.network, folder), case, folder)
 
 
 def theirs(peer, case, folder):
     job = json.dumps([peer, case.options, str(folder / case.network)])
-    # scipy's products use one thread, so the slowest of the peers need not run again for a one-thread row.
+    # scipy's products use one thread, so the slowest of the peers need not run again
+    # for a one-thread row.
     if (key := (case.command, job)) not in _done:
         script = [sys.executable, HERE / "job.py", "command", job, "answer.csv"]
         _done[key] = (
@@ -123,9 +118,8 @@ def row(case, folder):
     networks.write(WARM_UP, folder)
     if case.network:
         if not (size := networks.write(case.network, folder)):
-            return row | {
-                "note": "skipped: the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"
-            }
+            reason = "the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"
+            return row | {"note": f"skipped: {reason}"}
         row["nodes"], row["arcs"] = size
     reasons = {peer: peers.absent(peer.partition("_")[0]) for peer in case.peers}
     row["note"] = "; ".join(filter(None, reasons.values()))
@@ -140,10 +134,8 @@ def row(case, folder):
     row |= {"seconds": mine["seconds"], "peak_mib": mine["peak_mib"]}
     bars = {}
     if others:
-        best, matrix = (
-            min(others, key=lambda other: other["seconds"]),
-            sp.load_npz(folder / f"{case.network}.npz"),
-        )
+        best = min(others, key=lambda other: other["seconds"])
+        matrix = sp.load_npz(folder / f"{case.network}.npz")
         row |= {
             "peer": best["peer"],
             "peer_seconds": best["seconds"],

@@ -1,4 +1,7 @@
-"""The benchmarks' networks, each written once as a CSV file and as a matrix. Node 7's label is ``n0000007``."""
+"""The benchmarks' networks, each written once as a CSV file and as a matrix.
+
+Node 7's label is ``n0000007``.
+"""
 
 import os
 from functools import cache
@@ -14,7 +17,10 @@ MOST_PAIRS = 100_000
 
 
 def with_hubs(m, rng):
-    """About ten arcs a node, with heavy-tailed degrees. One node is linked to a tenth of the others, half each way."""
+    """About ten arcs a node, with heavy-tailed degrees.
+
+    One node is linked to a tenth of the others, half each way.
+    """
     n = m // 10
     weight = (np.arange(n) + 10.0) ** -0.65
     ends = [
@@ -43,7 +49,10 @@ def _first_distinct(arcs, m):
 
 
 def arcs_of(name):
-    """A generated network (``hubs_1000`` has 1,000 arcs), a dataset or a test network; None if it is not here."""
+    """A dataset, a test network or a generated one; None if it is not here.
+
+    ``hubs_1000`` is generated, and has 1,000 arcs.
+    """
     kind, _, size = name.partition("_")
     if kind in ("hubs", "groups"):
         return (with_hubs if kind == "hubs" else in_groups)(
@@ -57,9 +66,10 @@ def arcs_of(name):
 
 @cache
 def write(name, folder):
-    """Write NAME.csv and NAME.npz, and some one-way arcs to ask about as NAME.pairs.csv and NAME.pairs.npy.
+    """Write NAME.csv and NAME.npz, and some one-way arcs to ask about.
 
-    Returns the numbers of nodes and arcs, or None if the network is not here.
+    Those go in NAME.pairs.csv and NAME.pairs.npy. Returns the numbers of nodes and
+    arcs, or None if the network is not here.
     """
     if (arcs := arcs_of(name)) is None:
         return None

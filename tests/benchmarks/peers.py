@@ -1,4 +1,4 @@
-"""Other people's tools, dressed as predictors and rankings so that ``dirlink_core.evaluate`` can judge them."""
+"""Other people's tools, as predictors and rankings that ``evaluate`` can judge."""
 
 import importlib.util
 import os
@@ -30,19 +30,20 @@ def absent(package):
         )
         if trial.returncode == 0:
             return ""
-    return "GRAPH_TOOL_PYTHON does not name a Python that has graph-tool (conda-forge's graph-tool-base)"
+    return (
+        "GRAPH_TOOL_PYTHON does not name a Python that has graph-tool "
+        "(conda-forge's graph-tool-base)"
+    )
 
 
 @dataclass
 class GraphTool:
-    """A block model (nested, nested_dc or bernoulli), sampled for ``seconds`` of CPU time in each chain."""
+    """A block model (nested, nested_dc or bernoulli), with CPU ``seconds`` a chain."""
 
     model: str
     chains: int
     seconds: float
-    cpu_seconds: float = (
-        0.0  # spent so far in the other process, apart from starting it
-    )
+    cpu_seconds: float = 0.0  # spent in the other process, apart from starting it
     package = "graph_tool"
 
     def fit(self, net, seed):
@@ -99,7 +100,7 @@ class SpringRank:
 
 @dataclass(frozen=True)
 class Eades:
-    """The order that is left when igraph's heuristic of Eades, Lin and Smyth has cut its arcs."""
+    """The order left when igraph's heuristic of Eades, Lin and Smyth has cut arcs."""
 
     one_way: bool = False
     package = "igraph"

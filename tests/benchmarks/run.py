@@ -1,6 +1,7 @@
-"""The speed benchmarks. Run them on an idle machine; each row replaces its like in data/results/benchmarks.csv.
+"""The speed benchmarks. Run them on an idle machine.
 
-The exit status is 1 if a job fails or two answers disagree. A missed bar is only reported.
+Each row replaces its like in data/results/benchmarks.csv. The exit status is 1 if a job
+fails or two answers disagree. A missed bar is only reported.
 """
 
 import argparse
@@ -46,8 +47,10 @@ def machine():
     software = ", ".join(
         f"{name} {version(name)}" for name in ("numpy", "scipy", "numba", "pandas")
     )
-    hardware = f"{models[0] if models else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GiB"
-    return f"{hardware}; {platform.system()}, Python {platform.python_version()}, {software}"
+    processor = models[0] if models else platform.machine()
+    hardware = f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB"
+    system = f"{platform.system()}, Python {platform.python_version()}"
+    return f"{hardware}; {system}, {software}"
 
 
 def record(rows, file, key):
@@ -110,9 +113,8 @@ def line(row):
     if "seconds" in row:
         words.append(f"{row['seconds']:9.4f} s {row.get('peak_mib', '-'):>5} MiB")
     if "peer" in row:
-        words.append(
-            f"| {row['peer']:10} {row['peer_seconds']:8.4f} s {row.get('peer_peak_mib', '-'):>5} MiB"
-        )
+        words.append(f"| {row['peer']:10} {row['peer_seconds']:8.4f} s")
+        words.append(f"{row.get('peer_peak_mib', '-'):>5} MiB")
         words.append(
             f"{row['speedup']:7.2f}×"
             + ("" if row.get("agree", True) else " ANSWERS DISAGREE")
