@@ -4,11 +4,14 @@ A function takes the adjacency matrix and the options of ours, and answers in th
 shape.
 """
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 CHUNK = 5_000_000  # paths in a block of rows
+DENSE_ROWS = 32
 
 
 def pandas_read(path, sort=False):
@@ -144,6 +147,69 @@ def sklearn_evaluate(a, methods, repeats):
             "auc": [roc_auc_score(hidden, indices[name]()[free]) for name in methods],
         }
     )
+
+
+def _katz_step(a):
+    return 0.5 / np.sqrt((a @ a.sum(axis=0)).max()) * a
+
+
+def _steps(step):
+    """The length at which walks are worth less than 1e-10, as in ours."""
+    worth, length = np.ones(step.shape[0]), 0
+    while worth.max() >= 1e-10:
+        worth, length = step @ worth, length + 1
+    return length
+
+
+def _sum_of_powers(step, steps, values):
+    total = np.zeros_like(values)
+    for _ in range(steps):
+        total = step @ (values + total)
+    return total
+
+
+def _best_of_rows(a, rows_of, top, sources):
+    """The best non-arcs, from dense rows of scores that are made a few at a time."""
+    tables = []
+    for block in np.array_split(sources, 1 + len(sources) // DENSE_ROWS):
+        scores = rows_of(block)
+        scores[a[block].nonzero()] = -np.inf
+        scores[np.arange(len(block)), block] = -np.inf
+        best = np.argpartition(-scores, top, axis=None)[:top]
+        row, target = np.unravel_index(best, scores.shape)
+        tables.append(_table(block[row], target, score=scores[row, target]))
+    return pd.concat(tables).nlargest(top, "score")
+
+
+def scipy_walks(a, method, top, sources):
+    """Katz or personalised PageRank by power iteration, with as many steps as ours."""
+    if method == "katz":
+        step = _katz_step(a)
+    else:
+        step = sp.diags_array(0.85 / np.maximum(a.sum(axis=1), 1)) @ a
+    steps = min(_steps(step), max(2 * 10**10 // (a.shape[0] * a.nnz), 4))
+    back = step.T.tocsr()
+
+    def rows_of(block):
+        starts = np.zeros((a.shape[0], len(block)))
+        starts[block, np.arange(len(block))] = 1
+        walks = _sum_of_powers(back, steps, starts).T
+        return walks if method == "katz" else walks / (1 + walks.sum(1, keepdims=True))
+
+    return _best_of_rows(a, rows_of, top, sources)
+
+
+def scipy_hope(a, method, top, sources):
+    from scipy.sparse.linalg import LinearOperator, svds
+
+    step = _katz_step(a)
+    steps = _steps(step)
+    forwards = partial(_sum_of_powers, step, steps)
+    backwards = partial(_sum_of_powers, step.T, steps)
+    katz = LinearOperator(a.shape, forwards, backwards, dtype=float)
+    rank = min(int(np.ceil(a.shape[0] ** 0.5 / 2)), 64)
+    u, sigma, vt = svds(katz, rank, tol=1e-3, rng=0)
+    return _best_of_rows(a, lambda block: u[block] * sigma @ vt, top, sources)
 
 
 def scipy_summarize(results):

@@ -49,6 +49,11 @@ def same_scores(ours, theirs, matrix):
     )
 
 
+def close_scores(ours, theirs, matrix):
+    """Ours are rounded, and the solvers stop at a tolerance."""
+    return np.allclose(ours["score"], theirs["score"], rtol=1e-3, atol=0)
+
+
 def same_evidence(ours, theirs, matrix):
     return (
         ours["kind"].value_counts().to_dict() == theirs["kind"].value_counts().to_dict()
@@ -261,6 +266,23 @@ def functions():
     yield from on(DESCRIBE, "everglades", "wiki_vote", "groups_30000")
     yield from on(AUC, "everglades", "email_eu")
     yield from on(SUMMARIZE, "everglades")
+    yield from baselines()
+
+
+def baselines():
+    """The peers would take too long over every source, so they race on a sample."""
+    for title, method, peer in (
+        ("Katz", "katz", "scipy_walks"),
+        ("personalised PageRank", "personalized_pagerank", "scipy_walks"),
+        ("HOPE", "hope", "scipy_hope"),
+    ):
+        options = {"method": method, "top": 100}
+        work = f"{title}, top 100 from 1,000 sources"
+        race = job(work, "missing_links", peer, close_scores, sources=1000, **options)
+        yield from on(race, "celegans", "slashdot")
+        yield from on(job(f"{title}, top 100", "missing_links", **options), "slashdot")
+        evaluation = job(f"{title}, evaluate", "evaluate", methods=[method], repeats=1)
+        yield from on(evaluation, "slashdot")
 
 
 def commands():

@@ -40,6 +40,9 @@ def prepare(function, options, stem):
         )
     else:
         given = sp.load_npz(f"{stem}.npz")
+        if "sources" in options:  # a number of them, drawn at random
+            shuffled = np.random.default_rng(0).permutation(given.shape[0])
+            options["sources"] = np.sort(shuffled[: options["sources"]])
         if ours:
             given = dl.Network(
                 pd.RangeIndex(given.shape[0]), given, np.empty((0, 2), np.int32)
