@@ -159,10 +159,12 @@ def _legend(axes: list[Axes], has_curves: bool, is_new: bool) -> None:
     lines = [line for ax in axes for line in ax.lines if line.get_marker() != "None"]
     handles = list({line.get_label(): line for line in lines}.values())
     first = axes[0]
-    if is_new and (len(axes) > 1 or has_curves):
+    if is_new and len(axes) > 1:
         place: Any = "outside right center" if has_curves else "outside upper center"
         columns = 1 if has_curves else len(handles)
         first.figure.legend(handles=handles, loc=place, ncols=columns)
+    elif is_new and has_curves:
+        first.legend(handles=handles, loc="center left", bbox_to_anchor=(1, 0.5))
     elif not has_curves:
         # Above a title, if there is one.
         anchor = (0.5, 1.08 if first.get_title() else 1)

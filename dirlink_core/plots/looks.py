@@ -18,8 +18,8 @@ OUTLINE = "#555555"
 # Users' own methods take these in turn. No built-in method has one of the colours,
 # and the lengths have no common factor, so a whole look does not come round again.
 GUEST_COLORS = [
-    *["#663333", "#56B4E9", "#E69F00", "#225555", "#CC79A7", "#66AA55"],
-    *["#7733CC", "#A50026", "#666633", "#364B9A", "#FF9999"],
+    *["#663333", "#56B4E9", "#7733CC", "#66AA55", "#CC79A7", "#225555"],
+    *["#E69F00", "#A50026", "#666633", "#364B9A", "#FF9999"],
 ]
 GUEST_MARKERS = "osD^vPX*<>ph"
 GUEST_DASHES = [(5, 1, 1, 1, 1, 1), (7, 2), (2, 2), (8, 2, 2, 2), (1, 1, 1, 3)]
