@@ -1,4 +1,7 @@
-"""The recorded comparison is that of today's methods. If not: python tests/benchmarks/accuracy.py ours --again"""
+"""The recorded comparison is that of today's methods.
+
+If not: python tests/benchmarks/accuracy.py ours --again METHOD
+"""
 
 import pandas as pd
 import pytest
@@ -29,6 +32,13 @@ def test_auto_is_as_recorded(task, network, measures):
     assert today.tolist() == pytest.approx(
         first_split(task, network, "auto")[measures].tolist(), abs=1e-4
     )
+
+
+@pytest.mark.parametrize("method", ["katz", "personalized_pagerank", "hope"])
+def test_the_baselines_are_as_recorded(method):
+    today = dl.evaluate(dl.datasets.load("celegans"), methods=method, repeats=1)
+    recorded = first_split("missing", "celegans", method)
+    assert today.loc[0, "auc"] == pytest.approx(recorded["auc"], abs=1e-4)
 
 
 def test_acyclic_is_as_recorded():
