@@ -36,6 +36,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/formats
+      - file: book/evaluation
       - file: book/command_line
       - file: book/api
       - file: book/limits
