@@ -6,11 +6,13 @@ interrupt on to its workers.
 """
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
+from pathlib import Path
 from threading import Event, Lock
 from typing import Any, TypeVar
 
@@ -23,6 +25,12 @@ T = TypeVar("T")
 
 # On Windows, Ctrl-C cannot end a wait, so the main thread wakes this often (seconds).
 LONGEST_WAIT = 0.2
+
+# Where Linux gives a container's CPU quota and its period, in cgroups 2 and 1.
+QUOTA_FILES = [
+    ["/sys/fs/cgroup/cpu.max"],
+    ["/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"],
+]
 
 # No fastmath, so that every processor gives the same numbers. A wrapper for callers
 # in C would only add to the time that compiling takes.
@@ -120,14 +128,20 @@ def thread_count() -> int:
         wanted = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     else:
         wanted = numba.get_num_threads()
-    return min(wanted, _usable_cores()) if wanted > 1 else 1
+    return min(wanted, _cpu_quota() or wanted)
 
 
 @cache
-def _usable_cores() -> int:
-    from joblib import cpu_count  # here, so that a task with no threads is spared it
-
-    return cpu_count()
+def _cpu_quota() -> int | None:
+    """The cores' worth of time that a container allows, if it sets a limit."""
+    # joblib knows this too, but importing it would slow every short command.
+    for files in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no such file, or a quota of "max"
+            text = " ".join(Path(file).read_text() for file in files)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                return math.ceil(quota / period)
+    return None
 
 
 def in_threads(function: Callable[[Any], T], items: Iterable) -> list[T]:

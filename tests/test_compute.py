@@ -12,6 +12,7 @@ import pytest
 import scipy.linalg  # noqa: F401
 from threadpoolctl import threadpool_info, threadpool_limits
 
+import dirlink_core as dl
 from dirlink_core import compute
 
 
@@ -87,17 +88,34 @@ print(dl.Recursive().order(dl.Network.from_positions(["a", "b"], [(0, 1)])))
 def test_the_thread_count_follows_numba_and_the_quota():
     done = run_python(
         """
-import joblib, numba
-joblib.cpu_count = lambda: 3  # which reads a container's quota
-from dirlink_core.compute import thread_count
-print(thread_count())
+import numba
+from dirlink_core import compute
+compute._cpu_quota = lambda: 3
+print(compute.thread_count())
 for wanted in (1, 2, 8):
     numba.set_num_threads(wanted)
-    print(thread_count())
+    print(compute.thread_count())
 """,
         NUMBA_NUM_THREADS="8",
     )
     assert done.stdout.split() == ["3", "1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "cores"),
+    [
+        (["150000 100000\n"], 2),
+        (["max 100000\n"], None),
+        (["50000\n", "100000\n"], 1),
+        (["-1\n", "100000\n"], None),
+    ],
+)
+def test_a_containers_quota_is_read(tmp_path, monkeypatch, texts, cores):
+    files = [tmp_path / str(k) for k in range(len(texts))]
+    for file, text in zip(files, texts, strict=True):
+        file.write_text(text)
+    monkeypatch.setattr(compute, "QUOTA_FILES", [[tmp_path / "absent"], files])
+    assert compute._cpu_quota.__wrapped__() == cores
 
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, ZeroDivisionError])
@@ -154,3 +172,19 @@ def test_an_interrupted_kernel_raises_keyboard_interrupt():
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         wait_and_return_arrays(flags)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [dl.BlockModel(2, 10**6), dl.Acyclic(10**6, 2), dl.PageRank(1 - 1e-12)],
+    ids=lambda method: type(method).__name__,
+)
+def test_long_work_hears_an_interrupt(method):
+    # A ring with a tail, round which PageRank's walk circles without settling.
+    ring = [(k, (k + 1) % 2000) for k in range(2000)]
+    net = dl.Network.from_positions(range(2001), [*ring, (2000, 0)])
+    run = method.fit if hasattr(method, "fit") else method.order
+    dl.BlockModel(1, 1).fit(net), dl.Acyclic(1).order(net)  # compile first
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        run(net)
