@@ -10,12 +10,14 @@ import networkx as nx
 import pandas as pd
 import pytest
 
+import dirlink_core as dl
 from dirlink_core import datasets
 
 COUNTS = {
     "celegans": (297, 2345),
     "polblogs": (1222, 19021),
     "serengeti": (161, 591),
+    "us_airports": (755, 8228),
     "everglades": (69, 911),
     "mangrove": (97, 1492),
     "florida_bay": (128, 2106),
@@ -36,7 +38,7 @@ def test_counts(name, dataset, caplog):
 
 def test_names():
     assert datasets.names() == [*COUNTS, "facebook"]
-    assert datasets.BUNDLED == ("celegans", "polblogs", "serengeti")
+    assert datasets.BUNDLED == ("celegans", "polblogs", "serengeti", "us_airports")
     with pytest.raises(ValueError, match="no dataset 'karate'; choose from celegans"):
         datasets.load("karate")
 
@@ -52,7 +54,7 @@ def test_largest_component_equals_networkx():
 
 
 def test_node_tables_line_up_with_their_networks():
-    for name in ("polblogs", "serengeti"):
+    for name in ("polblogs", "serengeti", "us_airports"):
         assert (
             datasets.nodes(name).index.tolist() == datasets.load(name).labels.tolist()
         )
@@ -64,9 +66,40 @@ def test_node_tables_line_up_with_their_networks():
         datasets.nodes("celegans")
 
 
+def test_airports_have_weights_and_traits_only_on_request():
+    bare = datasets.load("us_airports")
+    assert bare.weights is None and bare.traits is None
+    rows = pd.read_csv(datasets.path("us_airports"), keep_default_na=False)
+    rows = rows[rows.source != rows.target].sort_values(["source", "target"])
+    for weight, column in ((True, "passengers"), ("departures", "departures")):
+        net = datasets.load("us_airports", weight=weight, nodes=True)
+        assert net.weights.tolist() == rows[column].tolist()
+    assert net.traits.dtypes.astype(str).tolist() == ["category"] * 2 + ["float64"] * 2
+    assert net.traits.index[net.traits.latitude.isna()].tolist() == ["KTN"]
+
+
+def test_a_code_is_a_category_and_follows_the_largest_component():
+    net = datasets.load("polblogs", nodes=True)
+    assert net.traits.leaning.dtype == "category"
+    assert net.traits.leaning.tolist() == datasets.nodes("polblogs").leaning.tolist()
+
+
+def test_a_name_is_a_network_unless_a_file_has_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    web = datasets.load("serengeti").adjacency
+    assert (dl.read("serengeti", reverse=True).adjacency != web.T).nnz == 0
+    with pytest.raises(dl.io.ReadError, match="is a dataset") as refusal:
+        dl.read("serengeti", source=1)
+    assert refusal.value.options == ("source",)
+    with pytest.raises(ValueError, match=r"no such file.*serengeti"):
+        dl.read("serengetti")
+    (tmp_path / "serengeti").write_text("1 2\n")
+    assert dl.io.as_network("serengeti").n_arcs == 1
+
+
 @pytest.fixture
 def server(monkeypatch, tmp_path):
-    """Stands in for the sites of ``gnutella`` (here a triangle) and ``facebook``, with an empty cache."""
+    """The sites of ``gnutella`` (a triangle) and ``facebook``, and an empty cache."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

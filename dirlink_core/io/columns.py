@@ -1,228 +1,193 @@
-"""Which columns of an edge list, in a file or a DataFrame, hold the ends and the kind of each link."""
+"""What each column of an edge list holds: an end, a weight, a time or a kind of link.
 
-from __future__ import annotations
+The words that the reader knows are all in the tables at the top of this file.
+"""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, combinations, product
+from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from dirlink_core.io.cells import is_number
-from dirlink_core.io.links import ARC, MUTUAL, UNDIRECTED, WEIGHTS, Options, choose
+from .options import Links, Options, ReadError, choose, listed
+from .values import has_text
 
-USUAL = [
-    pair.split("/")
-    for pair in re.findall(
-        r"\S+",
-        """source/target from/to src/dst src/dest src/tgt src/trg src/target source/destination source/dest
-        source/sink origin/destination origin/dest pre/post presynaptic/postsynaptic sender/receiver sender/recipient
-        prey/predator resource/consumer citing/cited follower/followee follower/followed regulator/target tf/target
-        parent/child ego/alter""",
-    )
-]
-FILLER = {
-    "id",
-    "ids",
-    "node",
-    "nodeid",
-    "vertex",
-    "name",
-    "label",
-    "user",
-    "gene",
-    "neuron",
-    "species",
-}
-UNNAMED = r"|#|unnamed: ?\d+|\.\.\.1"
-COUNTER = r"index|idx|(edge|row)[ _]?(id)?|id|no\.?|nr|x"
-KINDS = {
-    "type": {"undirected": UNDIRECTED, "mutual": MUTUAL},
-    "directed": dict.fromkeys(["undirected", "false", "no", "0"], UNDIRECTED),
-}
-KINDS["direction"] = KINDS["edge type"] = KINDS["edge_type"] = KINDS["type"]
+TOP = 1000  # The layout of a table is judged on this many rows.
+
+# Source and target, in order of preference. Food webs and contests point upwards.
+USUAL = re.findall(
+    r"(\w+)/(\w+)",
+    """source/target from/to src/dst src/dest src/tgt src/trg src/target
+    source/destination source/dest source/sink origin/destination origin/dest
+    pre/post presynaptic/postsynaptic sender/receiver sender/recipient prey/predator
+    resource/consumer res/con citing/cited follower/followee follower/followed
+    regulator/target tf/target parent/child ego/alter loser/winner""",
+)
+# These may be attached to a usual name, as in FromNodeId.
+FILLER = r"\b(?:ids?|node|nodeid|vertex|name|label|user|gene|neuron|species)\b"
+# A row with zero under one of these names is no arc.
+WEIGHT = (
+    r"(?:edge |link )?(?:weights?|w|wt|value|strength|label|counts?|freq|frequency|n"
+    r"|flow|synapses|exists|present)|(?:n|num|number of) \w+|\w+ count"
+)
+KIND = (
+    r"(?:is )?(?:directed|directional|oriented)|direction(?:ality)?|interaction"
+    r"|relation(?:ship)?|(?:edge|link|synapse|connection|interaction|relation)? ?"
+    r"(?:type|kind|direction)(?: name)?"
+)
+# Under such a name, these say that a link is no plain arc; "no" needs "directed".
+UNORIENTED = (
+    r"directed: (?:0|0\.0|f|false|n|no)"
+    r"|: (?:u|un-?directed|unoriented|--|pp|in-complex-with|interacts-with)"
+)
+MUTUAL = r": (?:mutual|both|bi-?directional|reciprocal|<->|electrical|gap.?junction)"
+# None of these is taken for an end unasked.
+NO_END = (
+    rf"{WEIGHT}|{KIND}|unnamed \d+|index|idx|nbr|nr|no|(?:edge|row)(?: id)?|"
+    r"(?:\w+ )?(?:year|date|time|timestamp|score|rating|sign|amount|distance)(?: \d)?"
+)
+# A cell that is worded like a heading, such as "target", "weight" or "node1".
+HEADING = "|".join([rf"(?=...)(?:{NO_END})", rf"{FILLER}(?: \d)?", *chain(*USUAL)])
 
 
-def words(name: object) -> list[str]:
-    """The telling words of a column name: ``FromNodeId`` gives ``["from"]``."""
+def words(name: object) -> str:
+    """A column's name as plain words: ``FromNodeId`` gives ``from node id``."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold()
-    text = re.sub(r"^(from|to|source|target|src|dst)(?=node|id$)", r"\1 ", text)
-    return [word for word in re.findall(r"[^\W_]+", text) if word not in FILLER]
+    text = re.sub(r"^(from|to|source|target|src|dst|is)(?=node|id$|dir)", r"\1 ", text)
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", text))
 
 
-def is_usual(name: object) -> bool:
-    return any(words(name) == [word] for pair in USUAL for word in pair)
+def is_named(name: object, pattern: str) -> bool:
+    """Whether a column's name is one of those in a table above."""
+    return bool(re.fullmatch(pattern, words(name)))
 
 
 def usual_ends(names: Sequence, loosely: bool = False) -> tuple[int, int] | None:
-    """The columns with a usual pair of names. Loosely, the names may hold other words, as ``pre_root_id`` does."""
-    places: dict[str, int] = {}
-    # The bare word wins, and then an id, so that source_name is not paired with target_id.
-    titles = [str(name).strip().casefold() for name in names]
-    for j in sorted(
-        range(len(names)),
-        key=lambda j: (words(names[j]) != [titles[j]], not titles[j].endswith("id")),
-    ):
-        found = words(names[j])
-        for word in found if loosely or len(found) == 1 else ():
-            places.setdefault(word, j)
-    return next(
-        (
-            (places[a], places[b])
-            for a, b in USUAL
-            if {a, b} <= set(places) and places[a] != places[b]
-        ),
-        None,
-    )
+    """The source and target, if two columns have a usual pair of names.
+
+    Loosely, the names may hold any other words, as ``pre_root_id`` does, or differ
+    only in a 1 and a 2.
+    """
+    titles = [words(name) for name in names]
+    places: dict[str, list[int]] = {}
+    for j, title in enumerate(titles):
+        telling = re.sub(FILLER, "", title).split()
+        for word in telling if loosely or len(telling) == 1 else ():
+            places.setdefault(word, []).append(j)
+
+    def oddness(ends: tuple[int, int]) -> tuple:
+        # Names that match win, then bare ones, then ids: source_id takes target_id.
+        source, target = (set(titles[j].split()) for j in ends)
+        return len(source ^ target), len(source) > 1, "id" not in source
+
+    for source, target in USUAL + [("1", "2")] * loosely:
+        pairs = product(places.get(source, ()), places.get(target, ()))
+        if found := [(i, j) for i, j in pairs if i != j]:
+            return min(found, key=oddness)
+    return None
 
 
-def counts_up(cells: Sequence[str]) -> bool:
-    return all(cell.isdecimal() for cell in cells) and all(
-        int(b) - int(a) == 1 for a, b in pairwise(cells)
-    )
+def counts_up(cells: pd.Series) -> bool:
+    """Whether a column could be numbering the rows."""
+    steps = pd.to_numeric(cells, errors="coerce").diff().iloc[1:]
+    return len(steps) > 1 and steps.eq(1).all()
 
 
-def find_ends(
-    names: Sequence, columns: Sequence[Sequence[str]], options: Options
-) -> tuple[int, int, list[str]]:
-    """The source and target columns, and notes, from the header (if any) and the top of each column as text."""
-    titles = [str(name).strip().casefold() for name in names] or [""] * len(columns)
-    live = [j for j, column in enumerate(columns) if any(column) or titles[j]]
-    if len(live) > 2 and _is_index(
-        titles[live[0]] if names else None, *(columns[j] for j in live[:3])
-    ):
-        live = live[1:]
-    if len(columns) < 2:
-        raise ValueError(
-            "it has one column, and an arc needs two; separate the ends by commas, tabs or spaces."
+def select(top: pd.DataFrame, options: Options) -> tuple[dict[str, int], list[str]]:
+    """The columns that matter, judged by the top of a table, and notes on them.
+
+    Their places are keyed by ``source``, ``target``, any ``weight`` and ``time``,
+    and the plain names of those that may hold a zero or a kind of link.
+    """
+    names = top.columns.tolist()
+    if len(names) < 2:
+        raise ValueError("it has one column; part the ends by commas, tabs or spaces.")
+    top = top.astype(str).fillna("")
+    places = {
+        role: choose(names, wanted, "column", role)
+        for role in ("source", "target", "weight", "time")
+        if not isinstance(wanted := getattr(options, role), bool | None)
+    }
+    if not {"source", "target"} <= set(places):
+        filled = top.columns.where(top.ne("").any().to_numpy() | top.empty, "")
+        source, target = usual_ends(filled) or _plausible_ends(top)
+        for end in source, target:  # Two columns of one name are refused.
+            choose(names, names[end], "column", "source" if end == source else "target")
+        # An end that was not given is the other one of the pair.
+        places.setdefault(
+            "source", target if places.get("target") == source else source
         )
-    live = live if len(live) > 1 else list(range(len(columns)))
-    asked = (options.source, options.target)
-    source, target = (
-        None if x is None else choose(names or range(len(columns)), x, "column")
-        for x in asked
+        places.setdefault("target", source if places["source"] == target else target)
+    if places["source"] == places["target"]:
+        raise ReadError("source= and target= are the same column.", "source", "target")
+
+    ends = [str(names[places[end]]) for end in ("source", "target")]
+    notes = [] if ends == ["source", "target"] else ["columns " + " → ".join(ends)]
+    others = [j for j in range(len(names)) if j not in places.values()]
+    for j in others:
+        if is_named(names[j], f"{WEIGHT}|{KIND}"):
+            places.setdefault(words(names[j]), j)
+    # Weights start with a digit, and so do dates, unless they end with their year.
+    looks_usable = top.head(1).apply(lambda x: x.str.contains(r"^\W?\d|\d{4}$").any())
+    spare = [names[j] for j in others if looks_usable.iloc[j] and names[j] != ""]
+    if spare and options.weight is None and options.time is None:
+        notes.append(f"weight= or time= could take {listed(spare)}")
+    return places, notes
+
+
+def read_frame(frame: pd.DataFrame, options: Options, nodes: Any = None) -> Links:
+    """A DataFrame with a row for each link."""
+    places, notes = select(frame.head(TOP), options)
+    arcs = frame.iloc[:, list(places.values())].set_axis(list(places), axis=1)
+    return Links(arcs, nodes, notes)
+
+
+def _plausible_ends(top: pd.DataFrame) -> tuple[int, int]:
+    """The first two columns that could be ends, if no other pair is plausible."""
+    names = top.columns.tolist()
+    labels = {
+        j: set(cells.str.removesuffix(".0")) - {""}
+        for j, (name, cells) in enumerate(top.iloc[:, :100].items())
+        if _could_be_end(name, cells, len(names))
+    }
+    # A pair is plausible if some node occurs in both of its columns.
+    shared = {(i, j): len(labels[i] & labels[j]) for i, j in combinations(labels, 2)}
+    plausible = sorted(filter(shared.get, shared), key=lambda pair: -shared[pair])
+    has_header = any(isinstance(name, str) for name in names)
+    live = [name if j in labels and has_header else "" for j, name in enumerate(names)]
+    hinted = usual_ends(live, loosely=True)
+    first = next(iter(shared), None)
+    if first and set(hinted or first) == set(first):
+        is_text = [has_text(cells) for cells in labels.values()]
+        is_clear = plausible == [first] or len(names) == 2 or is_text == [True] * 2
+        # Numbers after the ends are weights, if the ends are text that recurs, or
+        # by the custom of files without a header.
+        is_custom = not has_header and first == (0, 1) and is_text[0] == is_text[1]
+        if not any(is_text[2:]) and (first in plausible or not plausible):
+            is_clear |= is_custom or (all(is_text[:2]) and first in plausible)
+        if is_clear and not (is_text[2:] and _is_serial(top.iloc[:, first[0]])):
+            is_backwards = is_named(names[first[0]], "target|to")
+            return hinted or (first[::-1] if is_backwards else first)
+    source, target = (names[j] for j in hinted or [*plausible, *shared, (0, 1)][0])
+    columns = listed(names if has_header or top.empty else top.iloc[0].tolist())
+    raise ReadError(
+        f"it is not clear which columns ({columns}) hold an arc's ends; "
+        f"choose them, perhaps as source={source!r}, target={target!r}.",
+        "source",
+        "target",
     )
-    usual = usual_ends(names)
-    if source is None and target is None:
-        source, target = usual or _unnamed_ends(names, titles, live, columns)
-    if source is None:
-        source = next(j for j in [*(usual or ()), *live] if j != target)
-    if target is None:
-        target = next(j for j in [*(usual or ())[::-1], *live] if j != source)
-    if source == target:
-        raise ValueError(
-            "source= and target= are the same column; give two different ones."
-        )
-    for j in usual or () if not options.has_columns else ():
-        if titles.count(titles[j]) > 1:
-            raise ValueError(
-                f"two columns are named {names[j]!r}; give source= and target= as positions from 0."
-            )
-    plain = (titles[source], titles[target]) in (("source", "target"), ("", ""))
-    notes = [] if plain else [f"columns {names[source]} → {names[target]}"]
-    others = {j for j in live if titles[j] not in KINDS} - {source, target}
-    return source, target, notes + [f"other columns and {WEIGHTS}"] * bool(others)
 
 
-def kind_column(names: Sequence) -> list[int]:
-    """The columns that may declare a link undirected, as Gephi's ``Type`` does."""
-    return [j for j, name in enumerate(names) if str(name).strip().casefold() in KINDS]
-
-
-def kinds(name: str, values: Sequence) -> np.ndarray:
-    meanings = KINDS[name.strip().casefold()]
-    return np.array(
-        [meanings.get(str(value).strip().casefold(), ARC) for value in values], np.int8
-    )
-
-
-def _is_index(
-    title: str | None, first: Sequence[str], second: Sequence[str], third: Sequence[str]
-) -> bool:
-    """Whether the first column only numbers the rows."""
-    if title is not None and re.fullmatch(UNNAMED, title):
-        return True
-    if all(map(is_number, second)):
-        return (
-            counts_up(first)
-            and title not in (None, "id", "x")
-            and bool(re.fullmatch(COUNTER, str(title)))
-        )
-    named = (
-        bool(re.fullmatch(COUNTER, title or ""))
-        and len(set(first)) == len(first)
-        and not set(first) & set(second)
-    )
-    return not all(map(is_number, third)) and (
-        named or (counts_up(first) and bool(set(second) & set(third)))
-    )
-
-
-def _unnamed_ends(
-    names: Sequence, titles: list[str], live: list[int], columns: Sequence
-) -> tuple[int, int]:
-    """The first two columns, unless the header gives cause for doubt."""
-    a, b = live[:2]
-    loose = usual_ends(names, loosely=True)
-    if loose and set(loose) == {a, b}:
-        return loose
-    for i, title in enumerate(
-        titles
-    ):  # As in "Neuron 1" and "Neuron 2", but not two scores further right.
-        if (
-            not loose
-            and title.endswith("1")
-            and (twin := title[:-1] + "2") in titles
-            and {i, titles.index(twin)} & {a, b}
-        ):
-            counting = (
-                title[:-1] + "0" in titles or title[:-1] + "3" in titles
-            )  # R's V1, V2, V3
-            return (a, b) if counting else (i, titles.index(twin))
-    hinted = (
-        loose
-        or "weight" in (titles[a], titles[b])
-        or any(is_usual(name) for j, name in enumerate(names) if j not in (a, b))
-    )
-    counter = (
-        len(live) > 2
-        and titles[a] in ("id", "x")
-        and counts_up(columns[a])
-        and titles[b] != "y"
-    )
-    elsewhere = _nodes_lie_elsewhere(*(columns[j] for j in live))
-    if (
-        hinted
-        or counter
-        or elsewhere
-        or titles[:2] == ["id", "label"]
-        or "shared name" in titles
-    ):
-        listed = ", ".join(
-            map(str, names[:12] or [column[0] for column in columns[:12]])
-        )
-        raise ValueError(
-            f"it is not clear which columns ({listed}) hold an arc's ends; give source= and target=."
-        )
-    backwards = names and (
-        words(names[a]) in (["target"], ["to"])
-        or words(names[b]) in (["source"], ["from"])
-    )
-    return (b, a) if backwards else (a, b)
-
-
-def _nodes_lie_elsewhere(
-    first: Sequence[str], second: Sequence[str], *others: Sequence[str]
-) -> bool:
-    """Whether the first two columns share no node while a later one does, as in ``year,exporter,importer``."""
-    if set(first) & set(second):
+def _could_be_end(name: object, cells: pd.Series, width: int) -> bool:
+    """False for row numbers, fractions, and columns named as something else."""
+    if cells.eq("").all() or (is_named(name, "|id") and counts_up(cells)):
         return False
-    nodes = {cell for cell in {*first, *second} if cell and not is_number(cell)}
-    further = (
-        {c for a, b, c in zip(first, second, other, strict=True) if c not in (a, b)}
-        for other in others
-    )
-    return any(
-        set(second) == {"->"} or 4 * len(cells & nodes) > len(cells)
-        for cells in further
-    )
+    if is_named(name, NO_END):  # Over text, w or label may still name an end.
+        return is_named(name, WEIGHT) and has_text(cells)
+    return width == 2 or not cells.str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*").any()
+
+
+def _is_serial(cells: pd.Series) -> bool:
+    """Whether a column looks like a row counter or a year."""
+    return counts_up(cells) or cells.str.fullmatch(r"(?:19|20)\d\d").all()

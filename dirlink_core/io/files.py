@@ -1,222 +1,214 @@
-"""Open a file, unpack it, tell its format and hand it to that format's reader."""
-
-from __future__ import annotations
+"""Open a file: unpack it, tell its format, and hand it to that format's reader."""
 
 import bz2
 import csv
 import gzip
 import io
+import json
 import lzma
 import re
 import zipfile
 import zlib
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from dirlink_core.io import graphs
-from dirlink_core.io.columns import usual_ends
-from dirlink_core.io.links import Links, Options, choose
-from dirlink_core.io.tables import read_table
+import charset_normalizer
+import numpy as np
+import pandas as pd
+import python_calamine
+import scipy.sparse as sp
 
-FORMATS = ("edges", "matrix", "pajek", "gml", "graphml", "gexf", "mtx", "sif")
-SUFFIXES = {
-    ".paj": "pajek",
-    ".gml": "gml",
-    ".graphml": "graphml",
-    ".gexf": "gexf",
-    ".mtx": "mtx",
-    ".sif": "sif",
-}
+from . import graphs
+from .columns import usual_ends
+from .delimited import Table
+from .options import Options, ReadError, choose
+
+SAMPLE = 1 << 20  # bytes that tell the format and the encoding
+LONGEST_TEXT = 1 << 29  # characters, in a format that is read whole
+# By their first bytes.
 PACKINGS: dict[bytes, Any] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d[1\x17]": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-COMMENTS = r"(?:[#%].*|\s)*+"
-# How each format begins. Those that we do not read are here too, or they would pass for edge lists.
+ARRAYS: dict[bytes, Any] = {
+    rb"PAR1\x15": pd.read_parquet,
+    rb"ARROW1\0": pd.read_feather,
+    rb"\x93NUMPY": np.load,
+}
+COMMENTS = r"(?:[#%].*|//.*|/\*[\s\S]*?\*/|\s)*+"
+# How each format begins. Those that we do not read would pass for edge lists.
 OPENINGS = {
-    "mtx": r"%+MatrixMarket",
-    "pajek": COMMENTS
-    + r"\*(?:vertices\s+\d|(?:network|partition|vector|cluster|permutation|description)\s)",
-    "gml": COMMENTS + r'(?:\w+\s+(?:"[^"]*"|[\d.]+)\s+)*+graph\s*\[',
-    "graphml": r"(?:<[?!][\s\S]*?)?<(?:\w+:)?graphml\b",
-    "gexf": r"(?:<[?!][\s\S]*?)?<(?:\w+:)?gexf\b",
-    "HTML or XML of another kind": r"<(?:\?xml|!doctype|html)\b",
-    "JSON": r'\{\s*"|\[\s*[\[{]',
-    "Graphviz": r"(?:/\*[\s\S]*?\*/\s*|//.*\s*)*+(?:strict\s+)?(?:di)?graph\b[^\n{,]*\s*\{(?![}'])",
-    "UCINET DL": r"dl[\s,]+(?:n[rm]?|format)\s*=",
-    "GDF, VNA, LEDA or Tulip": r"nodedef>|\*(?:node|tie) data|LEDA\.GRAPH|\(tlp\b",
+    "mtx": r"\s*%+MatrixMarket",
+    "pajek": COMMENTS + r"\*(vertices\s+\d|(network|partition|vector|description)\s)",
+    "gml": COMMENTS + r'(\w+\s+("[^"]*"|[\d.]+)\s+)*+graph\s*\[',
+    "graphml": r"\s*(<[?!][\s\S]*?)?<(\w+:)?graphml\b",
+    "gexf": r"\s*(<[?!][\s\S]*?)?<(\w+:)?gexf\b",
+    "json": r'\s*(\{\s*"|\[\s*[\[{])',
+    "HTML or XML of another kind": r"\s*<(\?xml|!doctype|html)\b",
+    "Graphviz": COMMENTS + r"(strict\s+)?(di)?graph\b[^\n{,]*+\s*\{(?![}'])",
+    "UCINET DL": COMMENTS + r"dl[\s,]+(n[rm]?|format)\s*=",
+    "GDF, VNA, LEDA or Tulip": COMMENTS + r"(nodedef>|\*(node|tie) data|LEDA\.|\(tlp)",
     "a PDF or RTF document": r"%PDF-|\{\\rtf",
     "a Git LFS pointer": r"version https://git-lfs",
+    "a tar archive": r"[\s\S]{257}ustar[ \0]",
 }
-SNIFF = 1 << 16
+TABLES = ("edges", "matrix", "adjacency")
+FORMATS = (*TABLES, "pajek", "gml", "graphml", "gexf", "json", "mtx", "sif")
+UNSAVED_FORMULA = rb'<c r="\w+"(?: s="\d+")?><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+DAMAGE = (
+    EOFError,
+    OSError,
+    ParseError,
+    RuntimeError,
+    lzma.LZMAError,
+    python_calamine.CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
-def read_file(path: Any, options: Options) -> Links:
-    """Read any file; whatever goes wrong becomes one sentence that names it."""
+@contextmanager
+def opened(path: Any, options: Options) -> Iterator[Any]:
+    """What a file holds: a ``Table``, ``Links``, or an array, DataFrame or graph."""
     try:
-        with ExitStack() as stack:
-            return _read(
-                stack.enter_context(Path(path).expanduser().open("rb", SNIFF)),
-                Path(path),
-                options,
-                stack,
-            )
+        with Path(path).expanduser().open("rb") as file:
+            rewindable = file if file.seekable() else io.BytesIO(file.read())
+            yield _contents(rewindable, Path(path).name, options)
     except UnicodeError:
-        cause = f"it is binary, or not {options.encoding} text; name its encoding, as in encoding='cp1252' or 'utf-16'."
-    except (
-        EOFError,
-        ParseError,
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-    ) as error:
-        cause = f"it is cut off or damaged ({error}); save or download it again."
-    except OSError as error:
-        cause = (
-            f"{error.strerror.lower()}; check the path."
-            if error.strerror
-            else f"it is damaged ({error})."
-        )
-    except ValueError as error:
-        cause = str(error)
-    raise ValueError(f"Cannot read {path}: {cause}")
+        raise ReadError(
+            "it is binary, or in an encoding that must be named, as in "
+            "encoding='cp1252' or encoding='utf-16-le'.",
+            "encoding",
+        ) from None
+    except DAMAGE as error:
+        if reason := getattr(error, "strerror", None):
+            raise ValueError(f"{reason.lower()}; check the path.") from None
+        raise ValueError(
+            f"it is cut off, locked or damaged ({error}); save or fetch it again."
+        ) from None
 
 
-def _read(file: Any, name: Path, options: Options, stack: ExitStack) -> Links:
-    start = file.peek(SNIFF)
+def decoded(file: Any, encoding: str | None) -> io.TextIOWrapper:
+    """A file as text: UTF-8, UTF-16 or, where it cannot be those, Windows-1252."""
+    # A sample must not end within a character.
+    sample = _start(file, SAMPLE)
+    sample = sample.rstrip(bytes(range(128, 256))) if len(sample) == SAMPLE else sample
+    fits = charset_normalizer.from_bytes(
+        sample, threshold=np.inf, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    )
+    found = max((fit.encoding for fit in fits), default="utf_8")
+    try:
+        return io.TextIOWrapper(file, encoding or found, newline="")
+    except LookupError:
+        raise ReadError(f"there is no encoding {encoding!r}.", "encoding") from None
+
+
+def _start(file: Any, size: int) -> Any:
+    start = file.read(size)
+    file.seek(0)
+    return start
+
+
+def _contents(file: Any, name: str, options: Options) -> Any:
+    start = _start(file, 8)
     for magic, unpack in PACKINGS.items():
         if re.match(magic, start):
-            inner = (
-                name.with_suffix("")
-                if name.suffix.lower() in (".gz", ".bz2", ".xz")
-                else name
-            )
-            return _read(
-                io.BufferedReader(stack.enter_context(unpack(file)), SNIFF),
-                inner,
-                options,
-                stack,
-            )
+            return _contents(unpack(file), name, options)
+    for magic, load in ARRAYS.items():
+        if re.match(magic, start):
+            return load(file)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        return _workbook(file, options)
     if start.startswith(b"PK\x03\x04"):
-        archive = stack.enter_context(zipfile.ZipFile(file))
-        if "xl/workbook.xml" in archive.namelist():
-            return _read_workbook(file, options)
-        if not {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
-            names = [
-                n
-                for n in archive.namelist()
-                if not re.search(r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)", n)
-            ]
-            member = names[choose(names, options.sheet, "file")]
-            try:
-                inside = io.BufferedReader(
-                    stack.enter_context(archive.open(member)), SNIFF
-                )  # type: ignore[type-var]
-            except RuntimeError:
-                raise ValueError(
-                    "it is encrypted or packed in an unusual way; unpack it first."
-                ) from None
-            return _read(inside, Path(member), replace(options, sheet=None), stack)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(
-            "it is a binary office file (such as .xls or .ods); save it as .xlsx or CSV."
-        )
-    if start[257:262] == b"ustar":
-        raise ValueError(
-            "it is a tar archive; unpack it and read the file that holds the links."
-        )
+        return _zipped(file, options)
 
-    format = _format(start, name, options)
-    if format not in (None, "edges", "matrix"):
-        options.refuse_columns(f"a {format} file")
+    text = decoded(file, options.encoding)
+    format = _format(_start(text, 1 << 16), name, options)
+    if format in (None, *TABLES):
+        return Table(text)
     if format in ("graphml", "gexf"):
-        return graphs.read_xml(file, options)
-    text = stack.enter_context(io.TextIOWrapper(file, options.encoding, newline=""))
-    if format in graphs.READERS:
-        return graphs.READERS[format](
-            re.sub(r"\r\n?", "\n", text.read().lstrip("\ufeff")), options
-        )
-    return read_table(text, options)
-
-
-def _format(start: bytes, name: Path, options: Options) -> str | None:
-    """The format, by content before suffix. None stands for a table, whose shape is told later."""
-    try:
-        text = re.sub(r"\r\n?", "\n", start.decode(options.encoding, "ignore")).lstrip(
-            "\ufeff \t\n"
-        )
-    except LookupError:
+        return graphs.read_xml(text.detach(), options)
+    whole = text.read(LONGEST_TEXT)
+    if text.read(1):
         raise ValueError(
-            f"there is no encoding {options.encoding!r}; try encoding='cp1252' or 'utf-16'."
+            f"it is past the limit of {LONGEST_TEXT:,} characters; use an edge list."
+        )
+    whole = re.sub(r"\r\n?", "\n", whole.lstrip("\ufeff"))
+    if format == "json":
+        return _node_link(whole)
+    return getattr(graphs, f"read_{format}")(whole, options)
+
+
+def _format(start: str, name: str, options: Options) -> str | None:
+    """The format, by content. None stands for a table, whose shape is told later."""
+    start = start.lstrip("\ufeff").replace("\r", "\n")
+    found = next((x for x in OPENINGS if re.match(OPENINGS[x], start, re.I)), None)
+    if found and found not in FORMATS and not options.format:
+        raise ValueError(
+            f"it is {found}, which dirlink does not read; give it CSV or GraphML."
+        )
+    if found in FORMATS and found != "json" and options.format in TABLES:
+        raise ValueError(f"it is a {found} file; give a table, such as a CSV file.")
+    return options.format or found or ("sif" if ".sif" in name.lower() else None)
+
+
+def _node_link(text: str) -> Any:
+    import networkx as nx
+
+    try:
+        data = json.loads(text) | {"multigraph": True}
+        return nx.node_link_graph(data, edges="links" if "links" in data else "edges")
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"it is JSON, but cut off or not in node-link form ({error}); give it "
+            "lists of nodes and links, as networkx's node_link_data does."
         ) from None
-    if not start.strip():
-        raise ValueError("it is empty; give a file with a link on each row.")
-    found = next(
-        (
-            format
-            for format, opening in OPENINGS.items()
-            if re.match(opening, text, re.I)
-        ),
-        None,
-    )
-    if found is None and "\0" in text:
-        raise UnicodeError
-    if found not in (None, *FORMATS) and not options.format:
-        raise ValueError(
-            f"it is {found}, which dirlink does not read; export the network as CSV or GraphML."
-        )
-    if found in FORMATS and options.format in ("edges", "matrix"):
-        raise ValueError(
-            f"it is a {found} file, and a table is needed here; give a CSV or Excel file."
-        )
-    return options.format or found or SUFFIXES.get(name.suffix.lower())
 
 
-def _read_workbook(file: Any, options: Options) -> Links:
-    """Write the sheet as CSV in memory, so that one set of rules serves both."""
-    import openpyxl
+def _zipped(file: Any, options: Options) -> Any:
+    """A zip archive, or one of the formats that are zips inside."""
+    archive = zipfile.ZipFile(file)
+    names = archive.namelist()
+    if "format.npy" in names:
+        file.seek(0)
+        return sp.load_npz(file)
+    for name in names:
+        if "worksheets/" in name and re.search(UNSAVED_FORMULA, archive.read(name)):
+            raise ValueError(
+                "its formulas have no saved values; "
+                "open it in Excel or LibreOffice, and save it."
+            )
+    if {"mimetype", "[Content_Types].xml"} & set(names):
+        return _workbook(file, options)
+    clutter = r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)"
+    names = [name for name in names if not re.search(clutter, name)]
+    name = names[choose(names, options.sheet, "file", "sheet")]
+    return _contents(archive.open(name), name, options._replace(sheet=None))
 
-    try:
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-    except KeyError as error:
-        raise zipfile.BadZipFile(error) from None
-    sheets = book.worksheets
-    for sheet in sheets:
-        sheet.reset_dimensions()  # Some programs record too small a range, which would lose rows.
+
+def _workbook(file: Any, options: Options) -> Table:
+    """A sheet, written as text so that one set of rules serves both."""
+    file.seek(0)
+    book = python_calamine.load_workbook(file)
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+        for name in book.sheet_names
+    }
+    names = list(sheets)
     if options.sheet is None:
-        tops = {
-            sheet: list(sheet.iter_rows(max_row=50, values_only=True))
-            for sheet in sheets
-        }
-        tables = [
-            s for s in sheets if any(len(row) - row.count(None) > 1 for row in tops[s])
-        ]
-        sheets = (
-            [s for s in tables if any(map(usual_ends, tops[s]))] or tables or sheets[:1]
-        )
-    sheet = sheets[choose([sheet.title for sheet in sheets], options.sheet, "sheet")]
+        tables = [x for x in names if sheets[x][1:] and sheets[x][0][1:]]
+        usual = [x for x in tables if any(map(usual_ends, sheets[x][:30]))]
+        names = usual or tables or names[:1]
+    name = names[choose(names, options.sheet, "sheet", "sheet")]
     text = io.StringIO(newline="")
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(
-        map(_shown, row) for row in sheet.iter_rows()
-    )
+    csv.writer(text, delimiter="\t").writerows(map(_shown, row) for row in sheets[name])
     text.seek(0)
-    links = read_table(text, options, from_workbook=True)
-    return replace(
-        links,
-        notes=[*links.notes, *[f"sheet {sheet.title}"] * (len(book.worksheets) > 1)],
-    )
+    return Table(text, sheet=name)
 
 
-def _shown(cell: Any) -> str:
-    """A cell as text. An error such as #N/A counts as empty, so that it never becomes a node."""
-    if cell.value is None or cell.data_type == "e":
-        return ""
-    if cell.data_type == "n" and cell.value % 1 == 0:
-        return str(int(cell.value)).zfill(
-            0 if cell.number_format.strip("0") else len(cell.number_format)
-        )
-    return str(cell.value)
+def _shown(cell: Any) -> Any:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

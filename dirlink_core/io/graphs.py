@@ -1,361 +1,269 @@
 """Formats made for graphs: Pajek, GML, GraphML, GEXF, Matrix Market and SIF.
 
-networkx's readers refuse repeated or mixed links, or merge nodes that share a name, so they do not serve.
+networkx's readers refuse repeated or mixed links, or merge nodes that share a name.
 """
-
-from __future__ import annotations
 
 import html
 import io
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 from xml.etree import ElementTree
 
-import numpy as np
+import pandas as pd
 
-from dirlink_core.io.cells import is_number
-from dirlink_core.io.links import (
-    ARC,
-    CUT_OFF,
-    MUTUAL,
-    UNDIRECTED,
-    WEIGHTS,
-    Links,
-    Options,
-    choose,
-    numbered,
-    stops_short,
-)
-from dirlink_core.network import counted
+from .columns import read_frame
+from .matrices import numbered, read_matrix
+from .options import Links, Options, choose
+from .values import clean
 
-XML_KINDS = {"directed": ARC, "true": ARC, "1": ARC, "mutual": MUTUAL}
+ENDS = ["source", "target"]
+DEEPEST_GML = 100
+DIRECTIONS = {
+    "1": "directed",
+    "true": "directed",
+    "0": "undirected",
+    "false": "undirected",
+}
+PAJEK_PARTS = r"\*(network|partition|vector|permutation|cluster|hierarchy)"
 
 
 @dataclass
 class Graph:
-    """Nodes by id, with their names, and links between ids."""
+    """A file's nodes and links, each a dict of its attributes, which include ids."""
 
     title: str = ""
-    names: dict[str, str] = field(default_factory=dict)
-    ends: list[str] = field(default_factory=list)
-    kinds: list[int] = field(default_factory=list)
-    weighted: bool = False
+    node: list[dict] = field(default_factory=list)
+    edge: list[dict] = field(default_factory=list)
 
-    def node(self, id: str | None, name: str | None) -> None:
-        if id is None or id in self.names:
+
+def _links(graphs: list[Graph], options: Options, strict: bool = True) -> Links:
+    """One graph of a file. Unless ``strict``, a link may declare its own ends."""
+    graphs = [graph for graph in graphs if graph.node or graph.edge]
+    if not graphs:
+        raise ValueError("it declares no nodes; it is cut off, or in another format.")
+    titles = [graph.title for graph in graphs]
+    graph = graphs[choose(titles, options.sheet, "network", "sheet")]
+    nodes = pd.DataFrame(graph.node or {"id": []}, dtype=object)
+    ids = nodes.pop("id") if "id" in nodes else pd.Series([None])
+    if ids.hasnans or not ids.is_unique:
+        raise ValueError("a node has no id, or that of another; give each its own.")
+
+    # A node goes by its label, or else its name. Ids tell namesakes apart.
+    labels = ids
+    for key in nodes.columns.intersection(["name", "label"]).sort_values()[::-1]:
+        names = clean(nodes.pop(key))
+        labels = names.mask(names.isna() | names.eq(""), labels)
+    while not labels.is_unique:
+        labels = labels.mask(labels.duplicated(keep=False), labels + " (" + ids + ")")
+    label_of = pd.Series(labels.to_numpy(), ids)
+
+    edges = pd.DataFrame(graph.edge, range(1, len(graph.edge) + 1))
+    others = edges.columns.difference([*ENDS, "id", "label"], sort=False)
+    edges = edges.reindex(columns=[*ENDS, *others]).fillna({"weight": "1"})
+    for end in ENDS:
+        found = edges[end].map(label_of)
+        found = found if strict else found.fillna(edges[end])
+        if found.hasnans:
             raise ValueError(
-                f"a node has no id, or that of another ({id}); give each node its own."
+                f"link {found.isna().idxmax():,} lacks its {end}, or that is not among "
+                "its nodes; mend it."
             )
-        self.names[id] = (name or "").strip() or id
-
-    def link(
-        self, source: str | None, target: str | None, kind: int, weighted: bool = False
-    ) -> None:
-        if not source or not target:
-            raise ValueError(
-                f"link {len(self.kinds) + 1:,} lacks its source or its target; complete or remove it."
-            )
-        self.ends += source, target
-        self.kinds.append(kind)
-        self.weighted |= weighted
-
-    def links(self) -> Links:
-        if not self.names:
-            raise ValueError(
-                "it declares no nodes; it may be cut off, or in another format."
-            )
-        place = {id: i for i, id in enumerate(self.names)}
-        try:
-            pairs = np.array([place[id] for id in self.ends], np.int32).reshape(-1, 2)
-        except KeyError as error:
-            raise ValueError(
-                f"a link has the end {error}, which is not among its nodes; declare that node."
-            ) from None
-        labels = list(self.names.values())
-        # More than one round only if a name with its id added is another node's name.
-        while len(counts := Counter(labels)) < len(labels):
-            labels = [
-                f"{name} ({id})" if counts[name] > 1 else name
-                for id, name in zip(place, labels, strict=True)
-            ]
-        renamed = sum(
-            label != name
-            for label, name in zip(labels, self.names.values(), strict=True)
-        )
-        notes = [f"ids added to {counted(renamed, 'repeated name')}"] * bool(
-            renamed
-        ) + [WEIGHTS] * self.weighted
-        return Links(labels, pairs, np.array(self.kinds), notes)
+        edges[end] = found
+    return read_frame(edges, options, nodes.set_axis(labels))
 
 
-def _one(graphs: list[Graph], options: Options) -> Links:
-    graphs = graphs or [Graph()]
-    return graphs[
-        choose([graph.title for graph in graphs], options.sheet, "network")
-    ].links()
+def _unescape(text: str) -> str:
+    # html.unescape alone would also change the "&copy" of "?a=1&copy=2".
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
 
 
 def read_pajek(text: str, options: Options) -> Links:
     """A .net file, or a network of a .paj project."""
-    graphs: list[Graph] = []
-    title, in_network, line, linked = "", True, 1, False
-    for section in re.split(r"(?m)^(?=[ \t]*\*)", text):
-        heading, *body = section.split("\n")
-        rows = [
-            (line + i, row.strip())
-            for i, row in enumerate(body, 1)
-            if row.strip()[:1] not in ("", "%", "#")
-        ]
-        line += len(body)
-        keyword, rest = re.findall(r"^\s*(\*?\w*)\s*(.*)", heading)[0]
+    graphs, part, title = [Graph()], "*network", ""
+    text = re.sub(r"(?m)^[ \t]*[%#].*", "", text)
+    if not re.search(r"(?i)\*(arcs|edges|matrix)", text):
+        raise ValueError("it has no *Arcs, *Edges or *Matrix; it may be cut off.")
+    sections = re.findall(r"(?m)^[ \t]*(\*\w*)(.*)((?:\n(?![ \t]*\*).*)*)", text)
+    for keyword, heading, body in sections:
         keyword = keyword.lower()
-        if keyword == "*network":
-            title, in_network = rest.strip(), True
-        elif keyword in (
-            "*partition",
-            "*vector",
-            "*permutation",
-            "*cluster",
-            "*hierarchy",
-        ):
-            in_network = False
-        elif keyword == "*vertices" and in_network:
-            sizes = [int(size) for size in re.findall(r"\d+", rest.split("%")[0])] or [
-                len(rows)
-            ]
-            graphs.append(_pajek_vertices(Graph(title), rows, sizes[0]))
-        elif (
-            keyword in ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
-            and graphs
-        ):
-            _pajek_links(graphs[-1], keyword, rows, sizes)
-            linked, widths = True, [len(row.split()) for _, row in rows]
-            if (
-                keyword in ("*arcs", "*edges")
-                and body
-                and body[-1].strip()
-                and stops_short(widths)
-            ):
-                raise ValueError(CUT_OFF.format(line))
-        elif keyword.startswith("*") and in_network and keyword != "*description":
-            raise ValueError(
-                f"line {line - len(body):,} starts an unknown or misplaced Pajek section, {keyword}."
+        if re.fullmatch(PAJEK_PARTS, keyword):
+            part, title = keyword, heading.strip()
+        elif part != "*network" or keyword == "*description":
+            continue
+        elif keyword == "*vertices":
+            n, first_mode, *_ = map(
+                int, re.findall(r"\d+", heading.split("%")[0] + " 0 0")
             )
-    if not linked:
-        raise ValueError(
-            "it has no *Arcs, *Edges or *Matrix; it may be cut off, or not a Pajek network."
-        )
-    return _one(graphs, options)
-
-
-def _pajek_vertices(graph: Graph, rows: list[tuple[int, str]], n: int) -> Graph:
-    for _, row in rows:
-        id, quoted, bare = re.findall(r'^(\S+)\s*(?:"(.*?)"(?!\S)|(\S*))', row)[0]
-        graph.node(id.lstrip("0") or "0", _entities(quoted.replace('\\"', '"') or bare))
-    if len(graph.names) < n:  # Vertices without a line of their own exist all the same.
-        graph.names = {
-            id: id for id in numbered(n, first=int("0" not in graph.names))
-        } | graph.names
-    return graph
-
-
-def _pajek_links(
-    graph: Graph, keyword: str, rows: list[tuple[int, str]], sizes: list[int]
-) -> None:
-    kind = UNDIRECTED if keyword.startswith("*edges") else ARC
-    if keyword == "*matrix":
-        # A two-mode matrix has a row for each node of the first mode, and a column for each of the second.
-        ids, first = list(graph.names), sum(sizes[1:2])
-        sources, targets = ids[: first or None], ids[first:]
-        entries = " ".join(row for _, row in rows).split()
-        if len(entries) != len(sources) * len(targets) or not all(
-            map(is_number, set(entries))
-        ):
-            raise ValueError(
-                f"its *Matrix is not {len(sources)} by {len(targets)} numbers; it may be cut off."
-            )
-        values = np.array([entry.replace(",", ".") for entry in entries], float)
-        for place in np.flatnonzero(values):
-            i, j = divmod(place, len(targets))
-            graph.link(
-                sources[i],
-                targets[j],
-                UNDIRECTED if first else ARC,
-                bool(values[place] != 1),
-            )
-        return
-    for line, row in rows:
-        # "2: 1 3" is a link of relation 2. In a list, a minus sign only marks a negative weight.
-        cells = [
-            cell.lstrip("-0") or "0" for cell in re.sub(r"^\d+:|%.*", "", row).split()
-        ]
-        if keyword.endswith("list"):
-            for target in cells[1:]:
-                graph.link(cells[0], target, kind)
-        elif len(cells) < 2:
-            raise ValueError(
-                f"line {line:,} lacks its target; the file may be cut off."
-            )
+            graphs.append(Graph(title, _pajek_nodes(body, n)))
+        elif keyword == "*matrix" and graphs[1:]:
+            graphs[-1].edge += _pajek_matrix(body.split(), n, first_mode)
+        elif re.fullmatch(r"\*(arcs|edges)(list)?", keyword):
+            graphs[-1].edge += _pajek_links(body, keyword)
         else:
-            graph.link(cells[0], cells[1], kind, len(cells) > 2)
+            raise ValueError(f"{keyword} is no Pajek section, or is out of place.")
+    return _links(graphs, options)
+
+
+def _pajek_nodes(body: str, n: int) -> list[dict]:
+    """Vertices that have no line of their own exist all the same."""
+    lines = re.findall(r'(?m)^\s*0*(\S+)[ \t]*(?:"(.*?)"(?!\S)|(\S*))', body)
+    nodes = [
+        {"id": id, "label": _unescape(quoted.replace('\\"', '"') or bare)}
+        for id, quoted, bare in lines
+    ]
+    ids = {node["id"] for node in nodes}
+    everyone = map(str, numbered(n, first=int("0" not in ids))) if len(ids) < n else ()
+    return nodes + [{"id": id} for id in everyone if id not in ids]
+
+
+def _pajek_matrix(entries: list[str], n: int, first_mode: int) -> list[dict]:
+    """A two-mode matrix has the first mode as its rows, and the second as columns."""
+    width = n - first_mode
+    if len(entries) != (first_mode or n) * width:
+        raise ValueError("its *Matrix does not fit its vertices; it may be cut off.")
+    return [
+        {
+            "source": str(place // width + 1),
+            "target": str(place % width + 1 + first_mode),
+            "weight": entry,
+            "direction": "undirected" if first_mode else "directed",
+        }
+        for place, entry in enumerate(entries)
+        if entry != "0"
+    ]
+
+
+def _pajek_links(body: str, keyword: str) -> list[dict]:
+    about = {"direction": "undirected" if "edges" in keyword else "directed"}
+    links = []
+    # "2: 1 3" is a link of relation 2. In a list, a minus marks a negative weight.
+    for row in re.findall(r"\S.*", re.sub(r"(?m)^\s*\d+:|%.*", "", body)):
+        source, *targets = (cell.lstrip("-0") or "0" for cell in row.split())
+        if "list" in keyword:
+            links += [about | {"source": source, "target": x} for x in targets]
+        else:
+            weight = re.findall(r"^\S+\s+\S+\s+([-.\d]\S*)", row)
+            cells = [source, *targets[:1], *weight]
+            links.append(about | dict(zip([*ENDS, "weight"], cells, strict=False)))
+    return links
 
 
 def read_gml(text: str, options: Options) -> Links:
     """GML, in which a graph is undirected unless it says ``directed 1``."""
-    stack: list[list[tuple[str, Any]]] = [[]]
-    key = None
-    for token in re.findall(r'"[^"]*"?|#.*|[\[\]]|[^\s\[\]"]+', text):
-        if token[0] == "#" and key is None:
-            continue
-        if token == "]" and key is None and len(stack) > 1:
-            stack.pop()
-        elif key is None and (token[0].isalnum() or token[0] == "_"):
-            key = token.lower()
-        elif key is None or token == "]":
+    graphs = [Graph()]
+    path: list[str] = []  # the keys of the open brackets
+    abouts: list[dict] = [{}]  # and what each holds so far
+    tokens = r'#.*|(\])|(\w[\w.-]*+)\s*(\[|"[^"]*"|[^\s\[\]"]+)|(\S+)'
+    for closing, key, value, stray in re.findall(tokens, text):
+        if stray or not 0 <= len(path) - len(closing) < DEEPEST_GML:
             raise ValueError(
-                f"it is not valid GML at {token[:30]!r}; mend it, or name its format with format=."
+                f"it is not in GML format at {(stray or key)[:30]!r}, or is nested "
+                f"past the limit of {DEEPEST_GML}; mend it."
             )
-        else:
-            value: Any = [] if token == "[" else token.strip('"')
-            stack[-1].append((key, value))
-            stack += [value] if token == "[" else []
-            key = None
-    if len(stack) > 1:
-        raise ValueError(
-            "it is cut off, with a bracket still open; save or download it again."
-        )
-    graphs = []
-    for items in (
-        value for key, value in stack[0] if key == "graph" and isinstance(value, list)
-    ):
-        about = dict(items)
-        graphs.append(graph := Graph(str(about.get("label", about.get("name", "")))))
-        for key, value in items:
-            item = (
-                {k: v for k, v in value if isinstance(v, str)}
-                if isinstance(value, list)
-                else {}
-            )
-            if key == "node":
-                graph.node(
-                    item.get("id"), _entities(item.get("label") or item.get("name", ""))
-                )
-            elif key == "edge":
-                kind = (
-                    ARC
-                    if str(item.get("directed", about.get("directed"))).lower()
-                    in ("1", "true")
-                    else UNDIRECTED
-                )
-                graph.link(
-                    item.get("source"),
-                    item.get("target"),
-                    kind,
-                    "weight" in item or "value" in item,
-                )
-    return _one(graphs, options)
-
-
-def _entities(name: str) -> str:
-    # html.unescape alone would also change the "&copy" of "?a=1&copy=2".
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), name)
+        if value == "[":
+            path.append(key.lower())
+            abouts.append({})
+        elif key:
+            abouts[-1][key.lower()] = _unescape(value.strip('"'))
+        elif closing:
+            about, graph = abouts.pop(), graphs[-1]
+            if path in (["graph", "node"], ["graph", "edge"]):
+                getattr(graph, path[1]).append(about)
+            elif path == ["graph"]:
+                graph.title = about.get("label") or about.get("name", "")
+                for edge in graph.edge:
+                    directed = edge.pop("directed", about.get("directed", "0"))
+                    edge["direction"] = DIRECTIONS.get(directed.lower(), "undirected")
+                    if "value" in edge:
+                        edge.setdefault("weight", edge["value"])
+                graphs.append(Graph())
+            path.pop()
+    if path:
+        raise ValueError("it is cut off, with a bracket still open; fetch it again.")
+    return _links(graphs, options)
 
 
 def read_xml(file: Any, options: Options) -> Links:
-    """GraphML and GEXF, which differ in little but their words. Nested graphs are flattened."""
+    """GraphML and GEXF, which differ in little but their words."""
     graphs: list[Graph] = []
-    defaults: list[str] = []  # The kind of link in each graph that is open.
-    keys: dict[str | None, str] = {}
-    parser = ElementTree.XMLParser(
-        encoding=None if options.encoding == "utf-8" else options.encoding
-    )
+    directions = ["undirected"]  # and that of each open graph
+    names: dict[tuple, str] = {}  # of attributes, by owner and id
+    defaults: dict[str, dict] = {"node": {}, "edge": {}}
+    parser = ElementTree.XMLParser(encoding=options.encoding)
     for event, element in ElementTree.iterparse(file, ("start", "end"), parser):
         tag, get = element.tag.rpartition("}")[2], element.get
         if event == "start":
-            if tag == "graph":
-                graphs += [] if defaults else [Graph(get("id", ""))]
-                defaults.append(
-                    get("edgedefault")
-                    or get("defaultedgetype")
-                    or "".join(defaults[-1:])
-                )
+            if tag == "graph":  # A nested one is flattened.
+                graphs += [] if directions[1:] else [Graph(get("id", ""))]
+                direction = get("edgedefault") or get("defaultedgetype")
+                directions.append(direction or directions[-1])
         elif tag == "graph":
-            defaults.pop()
-        elif tag == "key":
-            keys[get("id")] = get("attr.name", get("id", "")).lower()
+            directions.pop()
+        elif tag in ("key", "attributes"):
+            for owner in defaults.keys() & {get("for"), get("class")} or defaults:
+                for key in element.findall("{*}attribute") or [element]:
+                    name = key.get("attr.name") or key.get("title") or key.get("id", "")
+                    names[owner, key.get("id")] = name.lower()
+                    if default := key.findtext("{*}default"):
+                        defaults[owner][name.lower()] = default
         elif tag == "hyperedge":
-            raise ValueError(
-                "it has hyperedges, which have no one source and target; export plain edges."
-            )
-        elif tag == "node" and defaults:
-            data = {
-                keys.get(item.get("key"), item.get("key")): item.text
-                for item in element.iterfind("{*}data")
-            }
-            drawn = element.findtext("{*}data//{*}NodeLabel") or element.findtext(
-                "{*}data//{*}Label.Text"
-            )  # yEd
-            graphs[-1].node(
-                get("id"),
-                get("label") or data.get("label") or data.get("name") or drawn,
-            )
+            raise ValueError("it has hyperedges; export plain edges.")
+        elif tag in defaults and graphs:
+            about = defaults[tag] | _xml_data(element, tag, names) | element.attrib
+            if tag == "edge":
+                direction = about.pop("directed", None) or get("type") or directions[-1]
+                about["direction"] = DIRECTIONS.get(direction.lower(), direction)
+            getattr(graphs[-1], tag).append(about)
             element.clear()
-        elif tag == "edge" and defaults:
-            kind = XML_KINDS.get(
-                (get("directed") or get("type") or defaults[-1]).lower(), UNDIRECTED
+    return _links(graphs, options, strict=False)
+
+
+def _xml_data(element: Any, owner: str, names: dict) -> dict:
+    """The attributes that a node or an edge holds as elements."""
+    about: dict = {}
+    for item in [*element, *element.findall("{*}attvalues/*")] if len(element) else ():
+        key = item.get("key") or item.get("for")
+        if key is None:
+            continue
+        if len(item):  # yEd's drawing, with a label in it
+            drawn = item.findtext(".//{*}NodeLabel") or item.findtext(
+                ".//{*}Label.Text"
             )
-            weighted = bool(get("weight")) or any(
-                keys.get(item.get("key")) == "weight" for item in element
-            )
-            graphs[-1].link(get("source"), get("target"), kind, weighted)
-            element.clear()
-    for graph in graphs:  # Other programs accept a node that only its links mention.
-        graph.names |= {id: id for id in graph.ends if id not in graph.names}
-    return _one(graphs, options)
+            about["name"] = about.get("name") or drawn
+        else:
+            about[names.get((owner, key), key)] = item.get("value", item.text)
+    return about
 
 
 def read_mtx(text: str, options: Options) -> Links:
-    """Matrix Market. A file that is declared symmetric holds each link once, with no direction."""
+    """Matrix Market. A symmetric file holds each link once, with no direction."""
     import scipy.io
-    import scipy.sparse as sp
 
-    data = re.sub(r"(?i)^\s*%+MatrixMarket", "%%MatrixMarket", text).encode() + b"\n"
+    data = re.sub(r"(?i)^\s*%+MatrixMarket", "%%MatrixMarket", text + "\n").encode()
     try:
         n, width, count, _, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
-        if count > len(data):
-            raise ValueError("It has too few entries")
-        entries = sp.coo_array(scipy.io.mmread(io.BytesIO(data), spmatrix=False))
+        if n != width or count > len(data):
+            raise ValueError("not square, or too few entries")
+        matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     except (ValueError, OverflowError) as error:
-        raise ValueError(
-            f"it is cut off, or not Matrix Market ({str(error).rstrip('.')}); save it again."
-        ) from None
-    if n != width or np.isnan(entries.data).any():
-        raise ValueError(
-            f"its matrix ({n} by {width}) is not square, or holds NaN; give an adjacency matrix."
-        )
-    kind = ARC if symmetry == "general" else UNDIRECTED
-    kept = (entries.data != 0) & ((kind == ARC) | (entries.row >= entries.col))
-    notes = [WEIGHTS] * bool((entries.data[kept] != 1).any())
-    return Links(numbered(n), np.column_stack(entries.coords)[kept], kind, notes)
+        raise EOFError(error) from None
+    if symmetry == "general":
+        return read_matrix(matrix, options, [numbered(n)] * 2)
+    links = read_matrix(scipy.sparse.tril(matrix), options, [numbered(n)] * 2)
+    links.arcs["direction"] = "undirected"
+    return links
 
 
 def read_sif(text: str, options: Options) -> Links:
-    """Cytoscape's SIF: a lone node, or a source, a relation and any number of targets."""
-    graph, delimiter = Graph(), "\t" if "\t" in text else None
-    for line, row in enumerate(text.split("\n"), 1):
-        cells = [cell.strip() for cell in row.rstrip().split(delimiter)]
-        if not any(cells) or (not graph.names and cells[0].startswith(("#", "%"))):
-            continue
-        if len(cells) == 2 or not cells[0]:
-            raise ValueError(
-                f"line {line:,} lacks its source or its target; SIF is source, relation, targets."
-            )
-        graph.names |= {name: name for name in cells[:1] + cells[2:] if name}
-        for target in filter(None, cells[2:]):
-            graph.link(cells[0], target, ARC)
-    return graph.links()
-
-
-READERS = {"pajek": read_pajek, "gml": read_gml, "mtx": read_mtx, "sif": read_sif}
+    """Cytoscape's SIF: a lone node, or a source, a relation and its targets."""
+    delimiter = "\t" if "\t" in text else None
+    sources, links = [], []
+    for line in re.findall(r"\S.*", re.sub(r"\A(?:\s*[#%].*)*", "", text)):
+        source, *others = line.rstrip().split(delimiter)
+        if len(others) == 1:
+            raise ValueError(f"the line {line!r:.60} lacks its target; complete it.")
+        sources.append(source)
+        links += [(source, target, others[0]) for target in others[1:]]
+    edges = pd.DataFrame(links, columns=[*ENDS, "interaction"])
+    return read_frame(edges, options, pd.DataFrame(index=sources))

@@ -1,133 +1,174 @@
-"""What every reader is given, and what it returns."""
-
-from __future__ import annotations
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+"""The rules for all formats, which turn ``Links`` into a ``Network``."""
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
-from dirlink_core.network import NO_PAIRS, Network, counted
+from dirlink_core.network import Network
 
-Column = str | int | None
-ARC, UNDIRECTED, MUTUAL = 0, 1, 3  # Joined by |, the one that says more wins.
-WEIGHTS = "weights ignored"
-CUT_OFF = "it seems cut off in line {:,}; fetch it again or, if it is whole, end that line with a line break."
-MAX_DECLARED_NODES = 20_000_000
-
-
-class ReadError(ValueError):
-    """Input that cannot be read. ``options`` names the keywords of its remedy."""
-
-    def __init__(self, message: str, *options: str) -> None:
-        super().__init__(message)
-        self.options = options
+from .columns import KIND, MUTUAL, UNORIENTED, WEIGHT, is_named
+from .options import Links, Options, listed
+from .values import ZERO, clean, to_numbers, to_times, unescape
 
 
-@dataclass(frozen=True)
-class Options:
-    """The options of ``read``."""
+def to_network(
+    links: Links, table: pd.DataFrame | None, options: Options, is_file: bool
+) -> Network:
+    """Build the network, with any table of nodes."""
+    labels, places = find_nodes(links, table, is_file)
+    traits = None if table is None else _traits(links, table, labels, places)
+    pairs = np.column_stack(places[1::-1] if options.reverse else places[:2])
+    del places
+    if options.reverse:
+        links.notes.append("every arc reversed")
 
-    source: Column = None
-    target: Column = None
-    header: bool | None = None
-    encoding: str = "utf-8"
-    format: str | None = None
-    sheet: str | int | None = None
+    kept = (pairs >= 0).all(axis=1)
+    links.note(np.sum(~kept), "row", "without two ends")
+    for name, cells in links.arcs.items():
+        if is_named(name, WEIGHT):
+            is_zero = kept & _is_zero(cells)
+            links.note(is_zero.sum(), "row", f"with zero {name} left out")
+            kept &= ~is_zero
 
-    def __post_init__(self) -> None:
-        # To pandas, header=0 means that there is one; taking it for False would turn that row into an arc.
-        if not isinstance(self.header, bool | None):
-            raise ValueError(f"header= takes True or False, not {self.header!r}.")
+    # A row gives an arc, an arc each way, or an unoriented link.
+    unoriented, mutual = _kinds(links)
+    if options.mutual:
+        links.note(unoriented.sum(), "undirected link", "read as mutual")
+        mutual |= unoriented
+    elif unoriented.any() and unoriented.all():
+        links.notes.append("no link has a direction (mutual=True gives each two arcs)")
+    unoriented &= kept & ~mutual
+    kept &= ~unoriented
+    mutual &= kept & (pairs[:, 0] != pairs[:, 1])
 
-    @property
-    def has_columns(self) -> bool:
-        return self.source is not None or self.target is not None
-
-    @property
-    def names(self) -> set[str]:
-        """The column names that were asked for, as against positions."""
-        return {
-            x.strip().casefold()
-            for x in (self.source, self.target)
-            if isinstance(x, str) and not x.isdecimal()
-        }
-
-    def refuse_columns(self, what: str) -> None:
-        if self.has_columns:
-            raise ValueError(
-                f"source= and target= choose columns of an edge list, and this is {what}; leave them out."
-            )
-
-
-@dataclass
-class Links:
-    """The input as it stands: distinct labels, (m, 2) positions in them, and the kind of all links or of each."""
-
-    labels: Any
-    pairs: np.ndarray
-    kinds: Any = ARC
-    notes: Sequence[str] = ()
-
-    def network(self, mutual: bool) -> Network:
-        arcs, unoriented, notes = self.pairs, NO_PAIRS, list(self.notes)
-        if np.any(self.kinds):
-            kinds = np.broadcast_to(self.kinds, len(arcs))
-            unknown = (kinds == UNDIRECTED) & (not mutual)
-            both_ways = (kinds != ARC) & ~unknown & (arcs[:, 0] != arcs[:, 1])
-            arcs, unoriented = (
-                np.r_[arcs[~unknown], arcs[both_ways, ::-1]],
-                arcs[unknown],
-            )
-            if mutual:
-                notes.append(
-                    f"{counted(np.sum(kinds == UNDIRECTED), 'undirected link')} read as mutual"
-                )
-            elif not len(arcs):
-                notes.append(
-                    "no link has a direction (mutual=True reads each as two arcs)"
-                )
-        return Network.from_positions(self.labels, arcs, unoriented, notes)
-
-
-def choose(names: Sequence, wanted: Column, what: str) -> int:
-    """The place of a column, sheet or network asked for by name or position. A lone one need not be asked for."""
-    listed = ", ".join(map(repr, names[:12])) + ", ..." * (len(names) > 12)
-    if wanted is None:
-        if len(names) == 1:
-            return 0
-        raise ValueError(
-            f"it holds {counted(len(names), what)} ({listed}); choose one with sheet=."
-        )
-    exact = [i for i, name in enumerate(names) if name == wanted]
-    alike = [
-        i
-        for i, name in enumerate(names)
-        if str(name).casefold() == str(wanted).strip().casefold()
-    ]
-    if found := exact or (alike if isinstance(wanted, str) else []):
-        if len(found) > 1:
-            raise ValueError(
-                f"{counted(len(found), what)} are named {wanted!r}; give a position, counted from 0."
-            )
-        return found[0]
-    if str(wanted).isdecimal() and int(wanted) < len(names):
-        return int(wanted)
-    raise ValueError(
-        f"there is no {what} {wanted!r}; give one of {listed}, or its position, counted from 0."
+    weights, times = _records(links, [kept, mutual], options)
+    del links.arcs
+    pa.default_memory_pool().release_unused()  # What follows takes numpy's memory.
+    unknown = pairs[unoriented]
+    if mutual.any() or not kept.all():  # Otherwise, spare a large file the copy.
+        pairs = np.r_[pairs[kept], pairs[mutual, ::-1]]
+    return Network.from_positions(
+        labels, pairs, unknown, links.notes, weights, times, traits
     )
 
 
-def stops_short(widths: Any) -> bool:
-    """Whether the last row has fewer cells than all the others: without a line break, the sign of a cut."""
-    return len(widths) > 2 and widths[-1] < np.min(widths[:-1])
+def find_nodes(
+    links: Links, table: pd.DataFrame | None, is_file: bool
+) -> tuple[pd.Index, list[np.ndarray]]:
+    """The nodes, and the places among them of the sources, targets and declared nodes.
+
+    Labels that look the same are one node, and a blank has the place -1. The ends
+    are taken out of ``links``, to free their memory.
+    """
+    columns = [links.arcs.pop("source"), links.arcs.pop("target")]
+    columns += [x.index for x in (links.nodes, table) if x is not None]
+    codes = []
+    sides: list[pd.Series] = []
+    while columns:
+        try:
+            found, distinct = columns.pop(0).factorize(use_na_sentinel=False)
+        except TypeError:
+            raise ValueError("its labels are lists; give each arc a row.") from None
+        found = found.astype(np.int32)
+        found += sum(map(len, sides))
+        codes.append(found)
+        sides.append(pd.Series(distinct))
+        pa.default_memory_pool().release_unused()
+    if is_file:
+        sides = _as_text(sides)
+    elif {str(side.dtype) for side in sides} not in ({"int64"}, {"str"}):
+        # As objects, since joining whole numbers to floats would round them.
+        sides = [side.astype(object).convert_dtypes().astype(object) for side in sides]
+    labels = pd.concat(sides, ignore_index=True)
+    labels = unescape(labels) if links.delimiter else labels
+    keys = labels if is_file or labels.dtype == "int64" else clean(labels)
+    places, _ = keys.mask(keys == "").factorize()
+    # Places are given in order of appearance, so each new one is a new maximum.
+    is_first = np.diff(np.maximum.accumulate(places), prepend=-1) > 0
+    labels = pd.Index(labels[is_first], tupleize_cols=False)
+    if labels.inferred_type != "mixed-integer-float":
+        labels = labels.infer_objects()
+    return labels, [places.astype(np.int32)[found] for found in codes]
 
 
-def numbered(n: int, first: int = 1) -> list[str]:
-    """Labels for nodes that a file only counts."""
-    if n > MAX_DECLARED_NODES:
+def _as_text(sides: list[pd.Series]) -> list[pd.Series]:
+    """Clean labels. A column of 2.0 and 3.0 beside one of integers holds 2 and 3."""
+    sides = [clean(side).fillna("") for side in sides]
+    if any(side.str.fullmatch(r"-?\d*").all() for side in sides):
+        for i, side in enumerate(sides):
+            if side.str.fullmatch(r"|-?\d+\.0+").all():
+                sides[i] = side.str.replace(r"\.0+$", "", regex=True)
+    return sides
+
+
+def _traits(
+    links: Links, table: pd.DataFrame, labels: pd.Index, places: list[np.ndarray]
+) -> pd.DataFrame | None:
+    """The table's rows in the order of the labels. Its own places are the last."""
+    *own, rows = places
+    table = table.set_axis(rows)[rows >= 0]
+    if table.index.has_duplicates:
+        twice = labels[table.index[table.index.duplicated()][0]]
+        raise ValueError(f"its table of nodes has {twice!r} twice; give each one row.")
+    is_new = ~np.isin(table.index, np.concatenate(own))
+    if is_new.all():
         raise ValueError(
-            f"it declares {n:,} nodes, and the limit is {MAX_DECLARED_NODES:,}; use an edge list."
+            f"no label in its table of nodes is one of its own ({listed(labels[:3])}); "
+            "put the labels in that table's first column."
         )
-    return [str(i) for i in range(first, first + n)]
+    links.note(is_new.sum(), "node", "only in the table of nodes")
+    links.note(len(labels) - len(table), "node", "not in the table of nodes")
+    return table.reindex(range(len(labels))) if table.shape[1] else None
+
+
+def _is_zero(cells: pd.Series) -> np.ndarray:
+    if cells.dtype.kind in "biuf":
+        return cells.eq(0).to_numpy(bool, na_value=False)
+    text = cells if cells.dtype.kind == "U" else cells.astype(str)
+    return text.str.fullmatch(ZERO).to_numpy(bool, na_value=False)
+
+
+def _kinds(links: Links) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows are said to be unoriented, and which mutual."""
+    unoriented, mutual = np.zeros((2, len(links.arcs)), bool)
+    for name, cells in links.arcs.items():
+        if is_named(name, KIND):
+            codes, values = cells.astype(str).fillna("").factorize()
+            said = (f"{name}: " + values.str.strip()).str.lower()
+            unoriented |= said.str.contains(f"(?:{UNORIENTED})$")[codes]
+            mutual |= said.str.contains(f"{MUTUAL}$")[codes]
+            counts = pd.Series(np.bincount(codes), values).drop("", errors="ignore")
+            tally = [f"{value} ({n:,})" for value, n in counts.nlargest(5).items()]
+            if tally not in ([], [f"directed ({len(codes):,})"]):
+                links.notes.append(f"{name}: {', '.join(tally)}")
+    return unoriented, mutual
+
+
+def _records(
+    links: Links, masks: list[np.ndarray], options: Options
+) -> tuple[pd.Series | None, pd.Series | None]:
+    """The weights and times, if asked for, of the rows that each mask marks."""
+    arcs, weights, times = links.arcs, None, None
+    if options.weight is not None:
+        if "weight" not in arcs:
+            arcs["weight"] = 1
+            links.notes.append("weights count repeated rows")
+        cells = pd.concat(arcs["weight"][mask] for mask in masks)
+        weights = to_numbers(cells, semicolons=links.delimiter == ";")
+        _require(weights > 0, cells, "a positive number")
+        links.notes.append(f"weights total {weights.sum():,.10g}")
+    if options.time is not None:
+        cells = pd.concat(arcs["time"][mask] for mask in masks)
+        times = to_times(cells, options.dayfirst)
+        _require(times.notna(), cells, "a number or a date")
+        links.notes.append(f"times from {times.min()} to {times.max()}")
+    return weights, times
+
+
+def _require(is_good: pd.Series, cells: pd.Series, what: str) -> None:
+    wrong = cells[~is_good.to_numpy(bool, na_value=False)]
+    if len(wrong):
+        raise ValueError(
+            f"the {cells.name} '{wrong.iloc[0]}' in row {wrong.index[0]} is not "
+            f"{what}; mend it, or leave out {cells.name}=."
+        )

@@ -1,189 +1,175 @@
-"""Adjacency matrices: in memory, and among tables, where one must first be told from an edge list."""
+"""Adjacency matrices, and how to tell one from an edge list."""
 
-from __future__ import annotations
-
-from itertools import zip_longest
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from dirlink_core.io.cells import is_number
-from dirlink_core.io.links import WEIGHTS, Links, Options, numbered
+from .columns import NO_END, TOP, is_named, read_frame, usual_ends
+from .options import Links, Options, ReadError
+from .values import TOTAL, has_text, to_numbers
 
-WORDS = {"": 0.0, "false": 0.0, "true": 1.0, "inf": np.inf}
-EITHER = (
-    "it could be an edge list or a matrix{}; say which with format='edges' or format='matrix' (arcs from rows to "
-    "columns)."
-)
+MOST_DECLARED_NODES = 20_000_000
+WIDEST_EDGE_LIST = 5  # A wider square of bare numbers is a matrix.
 
 
-def read_matrix(matrix: Any, rows: Any = None, columns: Any = None) -> Links:
-    """An arc for each entry that is not zero. With labels, rows and columns are matched by them."""
-    matrix = matrix if sp.issparse(matrix) else np.asarray(matrix)
-    if matrix.ndim != 2 or (rows is None and matrix.shape[0] != matrix.shape[1]):
+def numbered(n: int, first: int = 1) -> range:
+    """Labels for nodes that a file only counts."""
+    if n > MOST_DECLARED_NODES:
         raise ValueError(
-            f"a matrix must be square, not of shape {matrix.shape}; for pairs, pass format='edges'."
+            f"it declares {n:,} nodes, past the limit of {MOST_DECLARED_NODES:,}; "
+            "use an edge list."
         )
-    if matrix.dtype.kind not in "biuf":
-        raise ValueError(
-            f"a matrix must hold real numbers, not {matrix.dtype}; for pairs, pass format='edges'."
+    return range(first, first + n)
+
+
+def read_matrix(matrix: Any, options: Options, axes: Any = None) -> Links:
+    """An arc from row to column for each entry that is not zero.
+
+    ``axes`` labels the rows and the columns. Without it, the matrix must be square.
+    """
+    axes = axes or [numbered(n, first=0) for n in set(matrix.shape)] * matrix.ndim
+    if len(axes) != 2 or matrix.dtype.kind not in "biuf":
+        raise ReadError(
+            f"a matrix must be a square of real numbers, not {matrix.dtype} of shape "
+            f"{matrix.shape}; for pairs or an edge_index, pass format='edges'.",
+            "format",
         )
-    if sp.issparse(matrix):
-        entries = sp.csr_array(matrix, copy=True)
-        entries.sum_duplicates()
-        entries.eliminate_zeros()
-        pairs, values = np.column_stack(entries.tocoo().coords), entries.data
-    else:
-        pairs, values = np.argwhere(matrix), matrix[matrix != 0]
-    labels: Any = range(matrix.shape[0])
-    if rows is not None and columns is not None:
-        for side in map(pd.Series, (rows, columns)):
-            for label in side[side.duplicated() | (side == "")].tolist():
+    rows, columns = map(pd.Index, axes)
+    entries = sp.coo_array(matrix).tocsr().tocoo()  # which adds up any repeats
+    arcs = pd.DataFrame({"source": rows[entries.row], "target": columns[entries.col]})
+    if (entries.data != 1).any():
+        arcs["weight"] = entries.data.astype(float)
+        # The diagonal is often struck out, with NA or a dash.
+        for source, target, _ in arcs[arcs["weight"].isna()].to_numpy(object):
+            if source != target:
                 raise ValueError(
-                    f"the matrix has the label {label!r} twice, or empty; give each node its own."
+                    f"the matrix has NaN or text from {source} to {target}; "
+                    "write 0 for no arc."
                 )
-        codes, labels = pd.factorize(
-            pd.Series([*rows, *columns]), use_na_sentinel=False
-        )
-        pairs = codes[pairs + np.array([0, len(rows)])]
-    for i, j in pairs[np.isnan(values)]:
-        raise ValueError(
-            f"the matrix has NaN or text from {labels[i]} to {labels[j]}; write 0 for no arc."
-        )
-    return Links(labels, pairs, notes=[WEIGHTS] * bool((values != 1).any()))
+    return read_frame(arcs.fillna(1), options, pd.DataFrame(index=rows.append(columns)))
 
 
-def read_grid(rows: list[list[str]], options: Options) -> Links | None:
-    """A table of text as a matrix, or None if it is an edge list."""
-    forced = options.format == "matrix"
-    grid = np.array(list(zip_longest(*rows, fillvalue="")), object).T
-    filled = np.flatnonzero((grid != "").any(axis=0))
-    headed = options.header is not False and len(grid) > 1
-    grid = grid[:, filled[0] : filled[-1] + 1] if len(filled) else grid
-    if headed and grid[0, 0] and not grid[0, -1] and grid.shape[1] > 2:
-        grid[0] = np.roll(grid[0], 1)  # R leaves out the corner.
-    codes, distinct = pd.factorize(grid.ravel())
-    values = np.array([_value(cell) for cell in distinct])[codes].reshape(grid.shape)
-    (height, width), corner, top, side = (
-        grid.shape,
-        grid[0, 0],
-        grid[0, 1:],
-        grid[1:, 0],
-    )
-    numeric = (
-        values[1:, 1:].size > 0 and np.isnan(values[1:, 1:]).mean() <= 0.5 and width > 2
-    )
-    if len(spelled := {label.casefold(): label for label in side}) == len(side) and set(
-        top
-    ) != set(side):
-        top = np.array([spelled.get(label.casefold(), label) for label in top], object)
-    named_rows = np.isnan(values[1:, 0]).all() and height > 1
-
-    if (
-        headed
-        and numeric
-        and set(top) == set(side)
-        and (not is_number(corner) or width > 4)
-    ):
-        body, labels = values[1:, 1:], (side, top)
-    elif (
-        len({len(row) for row in rows[1:]}) > 1
-        and width < 6
-        and not forced
-        and is_number(grid[-1, 0])
-    ):
-        return None  # Arcs, of which only some have a weight.
-    elif (
-        width == 2
-        and not forced
-        and is_number(corner)
-        and not np.isin(values[1:], (0, 1)).all()
-    ):
-        return None  # Arcs between numbered nodes.
-    elif (
-        headed
-        and height == width + 1
-        and len(set(grid[0])) == width
-        and is_matrix(values[1:], forced, True)
-    ):
-        body, labels = values[1:], (grid[0], grid[0])
-    elif width == height + 1 and named_rows and is_matrix(values[:, 1:], forced):
-        body, labels = values[:, 1:], (grid[:, 0], grid[:, 0])
-    elif (
-        height == width and corner and not options.header and is_matrix(values, forced)
-    ):
-        body, labels = values, (np.array(numbered(width, first=0)),) * 2
-    elif (
-        forced
-        and headed
-        and numeric
-        and (named_rows or not is_number(corner))
-        and len(set(side)) == len(side)
-    ):
-        body, labels = values[1:, 1:], (side, top)
-    elif forced:
-        raise ValueError(
-            f"its {height} rows and {width} columns are no square of numbers; it may be cut off."
-        )
-    else:
-        inner = values[1:, 1:]
-        if numeric and not options.has_columns:
-            zeros = width > 3 and (inner == 0).mean() > 0.25
-            begun = (
-                height > 2
-                and not is_number(corner)
-                and list(side) == list(top[: len(side)])
-            )
-            labelled = named_rows and (
-                not corner or zeros or (width > 3 and set(top) & set(side))
-            )
-            mostly_zeros = zeros and (
-                np.isin(inner, (0, 1)).all()
-                or (height == width and not corner)
-                or width > 20
-            )
-            cornered = zeros and not corner and np.isnan(values[1:, 0]).any()
-            if (
-                begun
-                or cornered
-                or ((labelled or mostly_zeros) and not np.isnan(inner[:, 0]).any())
-            ):
-                raise ValueError(
-                    EITHER.format(
-                        " that is cut off, or whose rows and columns have different labels"
-                    )
-                )
-        return None
-    options.refuse_columns("a matrix, unless you pass format='edges'")
-    if len(rows[-1]) < min(map(len, rows[1:-1]), default=0):
-        raise ValueError("the last row of the matrix is short; it may be cut off.")
-    # The diagonal is often struck out, with NA or a dash.
-    return read_matrix(
-        np.where(np.isnan(body) & np.equal.outer(*labels), 0, body), *labels
-    )
-
-
-def is_matrix(square: np.ndarray, forced: bool = False, headed: bool = False) -> bool:
-    """Whether a square of numbers is a matrix, rather than as many arcs as there happen to be columns."""
-    n, loops = len(square), np.nan_to_num(square.diagonal()).any()
-    if np.isnan(square[~np.eye(n, dtype=bool)]).any():
+def could_be_matrix(top: pd.DataFrame, options: Options) -> bool:
+    """Whether the top of a table is numbers, but for a first column of labels."""
+    if options.format or options.has_ends or top.empty:
+        return options.format == "matrix"
+    top = _without_margins(top)
+    first, *others = top.astype(str).fillna("").to_numpy(object).T
+    # Prey and predator may be the nodes of a matrix, but then they head rows too.
+    if usual_ends(top.columns) and not set(top.columns[1:]) <= set(first):
         return False
-    if forced or n > 5 or (n > 2 and (not loops or np.isin(square, (0, 1)).all())):
+    is_long_list = len(top) == TOP and len(others) < 50 and not has_text(first)
+    return not is_long_list and not has_text(set(np.ravel(others)))
+
+
+def read_grid(frame: pd.DataFrame, options: Options) -> Links | None:
+    """A table of numbers as a matrix, or None if it is an edge list after all."""
+    frame = _without_margins(frame)
+    first = frame.iloc[:, 0].astype(str).fillna("")
+    has_header = any(isinstance(name, str) for name in frame.columns)
+    n, width = frame.shape
+    is_square = n == width and frame.columns[0] != "" and not has_text(first)
+    if is_square and not (has_header and _rises(first)):
+        values, axes = _numbers(frame, options), [frame.columns] * 2
+        is_matrix = n > WIDEST_EDGE_LIST or (n > 2 and _is_plain(values))
+    else:
+        values = _numbers(frame.iloc[:, 1:], options)
+        rows = pd.Index(frame.iloc[:, 0].to_numpy())
+        if has_header:
+            axes = [rows, _as_rows(frame.columns[1:], rows)]
+            is_matrix = _heads_matrix(axes[1], rows, values)
+        else:  # The columns are in the order of the rows.
+            axes = [rows, rows]
+            is_matrix = n > 2 and has_text(first)
+
+    fits = values.shape == tuple(map(len, axes))
+    if fits and (is_matrix or options.format):
+        return _read_labelled(values, axes, options)
+    is_sparse = width > 2 and np.mean(values == 0) > 0.3
+    if options.format or is_sparse or (n == 2 and width > 3 and not has_header):
+        remedy = "pass format='matrix'" if fits else "it is cut off or needs labels"
+        raise ReadError(
+            f"it could be a matrix; if it is, {remedy}. "
+            "For rows of arcs or an edge_index, pass format='edges'.",
+            "format",
+        )
+    return None
+
+
+def _without_margins(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without the columns that have neither a name nor a cell."""
+    has_name = [isinstance(name, str) and name != "" for name in frame.columns]
+    return frame.loc[:, frame.ne("").any().to_numpy(bool) | has_name]
+
+
+def _rises(cells: pd.Series) -> bool:
+    """Whether a column holds rising positive numbers, as ids do."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    return bool(np.all(np.diff(numbers, prepend=0) >= 1))
+
+
+def _is_plain(square: np.ndarray) -> bool:
+    """Whether a square has an empty diagonal, or only zeros and ones."""
+    return not np.nan_to_num(square.diagonal()).any() or _is_binary(square)
+
+
+def _heads_matrix(headings: pd.Index, rows: pd.Index, values: np.ndarray) -> bool:
+    """Whether headings are nodes, rather than the names of an edge list's columns."""
+    if headings.isin(rows).sum() >= max(len(headings) - 1, 2):  # One may be "Total".
         return True
-    if (
-        (square[:, 2:] == 0).any()
-        or (n > 2 and (square[:, :2] % 1 > 0).any())
-        or (headed and n == 2 and not loops)
-    ):
-        raise ValueError(EITHER.format(""))
-    return False
+    n_known = sum(is_named(heading, NO_END) for heading in headings)
+    if len(headings) < 2 or 2 * n_known >= len(headings) or not rows.is_unique:
+        return False
+    return has_text(map(str, rows)) or (len(rows) > 2 and _is_binary(values))
 
 
-def _value(cell: str) -> float:
-    # Only zero or not matters, so a comma may be a decimal mark or separate thousands.
-    if not is_number(cell):
-        return WORDS.get(cell.casefold(), np.nan)
-    whole, _, rest = cell.replace("−", "-").replace(",", ".").partition(".")
-    return float(f"{whole}.{rest.replace('.', '')}" if rest else whole)
+def _read_labelled(values: np.ndarray, axes: list, options: Options) -> Links:
+    """A matrix with these labels for its rows and columns, without any totals."""
+    if any(axis.has_duplicates or "" in axis or axis.hasnans for axis in axes):
+        raise ValueError("the matrix has a label twice, or a blank one; mend it.")
+    kept = [~axis.astype(str).str.fullmatch(TOTAL) for axis in axes]
+    rows, columns = (axis[mask] for axis, mask in zip(axes, kept, strict=True))
+    is_cut = len(rows) < len(columns) and columns[: len(rows)].equals(rows)
+    if is_cut and not options.format:
+        raise ReadError(
+            "its matrix seems cut off; if it is whole, pass format='matrix'.", "format"
+        )
+    links = read_matrix(values[np.ix_(*kept)], options, [rows, columns])
+    links.notes.append(f"a matrix from {len(rows)} rows to {len(columns)} columns")
+    return links
+
+
+def _is_binary(values: np.ndarray) -> bool:
+    return bool(np.isin(values, (0, 1)).all())
+
+
+def _as_rows(headings: pd.Index, rows: pd.Index) -> pd.Index:
+    """Each heading as the row that it stands for, where R or a typist has changed it.
+
+    R heads the rows "red fox", "101" and any third with red.fox, X101 and V3.
+    """
+    spellings = {
+        f"v{i}": x for i, x in enumerate(rows, 1) if len(rows) == len(headings)
+    }
+    for row in rows:
+        plain = str(row).casefold()
+        dotted = re.sub(r"\W", ".", plain)
+        spellings |= dict.fromkeys(["x" + dotted, dotted, plain], row)
+    return headings.map(
+        lambda x: x if x in rows else spellings.get(str(x).casefold(), x)
+    )
+
+
+def _numbers(cells: pd.DataFrame, options: Options) -> np.ndarray:
+    """The entries as floats. A blank is 0, and any other text is NaN."""
+    entries = cells.to_numpy()
+    if entries.dtype != object:
+        return entries.astype(float)
+    codes, distinct = pd.factorize(entries.ravel(), use_na_sentinel=False)
+    text = pd.Series(distinct).replace("", "0").astype(str)
+    if options.weight is None:  # Only zero matters, so a comma may mean either thing.
+        text = text.str.replace(",", "")
+    return to_numbers(text).to_numpy()[codes].reshape(cells.shape)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -15,41 +16,98 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .escape import escape
+from .values import escape
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".tex", ".txt", "")
 ROWS_AT_ONCE = 200_000
-EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767  # one more row holds the header
-NOT_CSV = {".xls", ".xlsm", ".ods", ".json", ".parquet", ".gz", ".bz2", ".xz", ".zip"}
+EXCEL_ROWS = 1_048_575  # One more holds the header.
+EXCEL_CHARACTERS = 32_767
+EXCEL_WHOLE_NUMBERS = 10**15  # It keeps 15 digits.
+# What TeX would obey or misprint. After \\, it also looks for [ and *.
+TEX = str.maketrans(
+    {mark: "\\" + mark for mark in "&%$#_{}"}
+    | {mark: "{" + mark + "}" for mark in "[*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+TEX_NUMBERS = {
+    r"e\+?(-?)0*(\d+)": r"\\times10^{\1\2}",
+    "inf": r"\\infty",
+    "(.+)": r"$\1$",
+}
 
 
-def check(path: str, others: Iterable[str | os.PathLike]) -> None:
-    """Refuse, before any work is done, an output that cannot be written or is one of the command's other files."""
-    file = Path(os.path.realpath(path))
-    for other in others:
-        if file == Path(os.path.realpath(other)) or (
-            file.exists() and os.path.exists(other) and file.samefile(other)
+def save(table: pd.DataFrame, path: Any) -> None:
+    """Write a table, whole or not at all. No label becomes a formula or a command.
+
+    Args:
+        table: Any task's or evaluation's table. A named index is written too.
+        path: Its ending chooses CSV (.csv), tab-separated text (.tsv), Excel (.xlsx)
+            or a LaTeX ``tabular`` for the package booktabs (.tex).
+
+    Examples:
+        >>> import pathlib, tempfile
+        >>> import dirlink_core as dl
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "web.xlsx")
+        ...     dl.save(dl.datasets.load("serengeti").to_pandas(), path)
+        ...     dl.read(path).n_arcs
+        591
+    """
+    check(path, ())
+    table = table.reset_index(drop=not any(table.index.names))
+    suffix = Path(path).suffix.lower()
+    with whole_file(path) as draft, draft.open("wb") as file:
+        if suffix == ".xlsx":
+            _excel(table, file)
+        elif suffix == ".tex":
+            file.write(_latex(table).encode())
+        elif _delimited(table, file, "\t" if suffix == ".tsv" else ",", protect=True):
+            logging.getLogger("dirlink").warning(
+                f"{path}: a ' stands before each label that a spreadsheet would run; "
+                "dirlink reads them back without it."
+            )
+
+
+def check(path: Any, others: Iterable, suffixes: tuple = TABLE_SUFFIXES) -> None:
+    """Refuse an output, before any work is done, unless it can be written.
+
+    Args:
+        path: The file to write.
+        others: The command's other files, which it must not overwrite.
+        suffixes: The endings that its name may have.
+    """
+    file = Path(path).resolve()
+    exists = file.exists()
+    for other in map(Path, others):
+        if file == other.resolve() or (
+            exists and other.exists() and file.samefile(other)
         ):
             raise ValueError(
-                f"Writing {path} would overwrite {other}, which this command uses; choose another name."
+                f"Writing {path} would overwrite {other}, which this command uses; "
+                "choose another name."
             )
-    if (file.exists() and not file.is_file()) or os.path.basename(path) == "":
+    if (exists and not file.is_file()) or not os.path.basename(path):
         raise ValueError(f"{path} is not an ordinary file; name a file to write.")
     if not file.parent.is_dir():
         raise ValueError(f"There is no folder for {path}; create it first.")
-    if not os.access(file.parent, os.W_OK) or (
-        file.exists() and not os.access(file, os.W_OK)
-    ):
+    if not os.access(file.parent, os.W_OK) or (exists and not os.access(file, os.W_OK)):
         raise ValueError(f"You may not write to {path}; choose another place.")
-    if Path(path).suffix.lower() in NOT_CSV:
-        raise ValueError(
-            f"Cannot write {Path(path).suffix} files; end the name in .csv, .tsv or .xlsx."
-        )
+    if Path(path).suffix.lower() not in suffixes:
+        endings = ", ".join(filter(None, suffixes))
+        raise ValueError(f"Cannot write {path}; end its name in one of {endings}.")
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike) -> Iterator[Path]:
-    """A draft that takes the file's place once the block has finished, and otherwise vanishes."""
-    file = Path(os.path.realpath(path))
+def whole_file(path: Any) -> Iterator[Path]:
+    """A draft that takes the file's place if the block finishes, and else vanishes."""
+    file = Path(path).resolve()
     with tempfile.TemporaryDirectory(prefix=".dirlink-", dir=file.parent) as folder:
         draft = Path(folder, Path(path).name)
         yield draft
@@ -58,150 +116,120 @@ def whole_file(path: str | os.PathLike) -> Iterator[Path]:
         draft.replace(file)
 
 
-def save(table: pd.DataFrame, path: Any) -> None:
-    """Write a task's table as Excel, tab-separated text or CSV, by the name's ending. No label becomes a formula."""
-    check(path, ())
-    with whole_file(path) as draft:
-        if draft.suffix.lower() == ".xlsx":
-            return _excel(table, draft)
-        with draft.open("wb") as file:
-            escaped = _delimited(
-                table,
-                file,
-                "\t" if draft.suffix.lower() == ".tsv" else ",",
-                for_spreadsheet=True,
-            )
-    if escaped:
-        note = "%s: a ' stands before each label that a spreadsheet would run; dirlink reads them back without it."
-        logging.getLogger("dirlink").warning(note, path)
-
-
 def show(table: pd.DataFrame) -> None:
-    """Print aligned columns to a terminal, and CSV with verbatim labels to anything else."""
-    if sys.stdout.isatty():
-        columns = [_aligned(table[name]) for name in table]
-        for row in zip(*columns, strict=True):
-            sys.stdout.buffer.write(
-                ("  ".join(row).rstrip() + "\n").encode(
-                    sys.stdout.encoding, "backslashreplace"
-                )
-            )
+    """Print aligned columns to a terminal, and CSV with verbatim labels to a pipe."""
+    out = sys.stdout
+    if out.isatty():
+        for row in zip(*(_aligned(table[name]) for name in table), strict=True):
+            line = "  ".join(row).rstrip() + "\n"
+            out.buffer.write(line.encode(out.encoding, "backslashreplace"))
     else:
-        _delimited(table, sys.stdout.buffer, ",", for_spreadsheet=False)
-    sys.stdout.flush()
+        _delimited(table, out.buffer, ",", protect=False)
+    out.flush()
 
 
 def printable(text: str) -> str:
-    r"""The text with control characters spelt out, so that a terminal shows them instead of obeying them.
+    r"""The text with control characters spelt out, so that no terminal obeys them.
 
     >>> print(printable("caf\xe9\x1b[2J"))
     café\x1b[2J
     """
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    )
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _for_reading(column: pd.Series) -> list[str]:
+    """A column's name and cells as people read them."""
+    cells = column.astype(str)
+    if column.dtype.kind == "f":
+        # Four decimals line up, but would hide some indices' scores on large networks.
+        is_tiny = column.abs().between(0, 0.001, inclusive="neither").any()
+        cells = column.map(("{:.4g}" if is_tiny else "{:.4f}").format)
+    return [printable(str(x)) for x in [column.name, *cells.mask(column.isna(), "")]]
 
 
 def _aligned(column: pd.Series) -> list[str]:
-    def width(text: str) -> int:
-        return sum(
-            0
-            if unicodedata.combining(c)
-            else 1 + (unicodedata.east_asian_width(c) in "WF")
-            for c in text
+    cells = _for_reading(column)
+    widths = [
+        sum(
+            2 if unicodedata.east_asian_width(c) in "WF" else 1
+            for c in unicodedata.normalize("NFC", cell)
         )
-
-    values = column.tolist()
-    numbers = not any(isinstance(value, str) for value in values)
-    # Four decimals line up, but would hide the scores of some indices on large networks.
-    form = (
-        ".4f"
-        if all(
-            not 0 < abs(value) < 0.001 for value in values if isinstance(value, float)
-        )
-        else ".4g"
-    )
-    cells = [
-        "" if pd.isna(v) else format(v, form) if isinstance(v, float) else str(v)
-        for v in [column.name, *values]
+        for cell in cells
     ]
-    cells = [printable(cell) for cell in cells]
-    widths = [width(cell) for cell in cells]
+    pad = str.rjust if column.dtype.kind in "iuf" else str.ljust
     widest = max(widths)
-    gaps = (" " * (widest - taken) for taken in widths)
     return [
-        gap + cell if numbers else cell + gap
-        for gap, cell in zip(gaps, cells, strict=True)
+        pad(cell, len(cell) + widest - width)
+        for cell, width in zip(cells, widths, strict=True)
     ]
 
 
-def _delimited(
-    table: pd.DataFrame, file: BinaryIO, separator: str, for_spreadsheet: bool
-) -> bool:
-    """Write the table, and tell whether any label was escaped.
+def _latex(table: pd.DataFrame) -> str:
+    columns, sides = [], ""
+    for _, column in table.items():
+        name, *cells = (cell.translate(TEX) for cell in _for_reading(column))
+        is_number = column.dtype.kind in "iuf"
+        if is_number:
+            for pattern, maths in TEX_NUMBERS.items():
+                cells = [re.sub(pattern, maths, cell) for cell in cells]
+        columns.append([name, *cells])
+        sides += "r" if is_number else "l"
+    header, *rows = (" & ".join(row) + " \\\\\n" for row in zip(*columns, strict=True))
+    return (
+        f"% Needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{{sides}}}\n\\toprule\n"
+        f"{header}\\midrule\n{''.join(rows)}\\bottomrule\n\\end{{tabular}}\n"
+    )
 
-    pandas' writer is slow, and Arrow's quotes every label, so the lines are joined with Arrow's string functions.
+
+def _delimited(table: pd.DataFrame, file: BinaryIO, mark: str, protect: bool) -> bool:
+    """Write the table, and tell whether any label had to be protected.
+
+    pandas' writer is slow, and Arrow's quotes every label, so we join the lines.
     """
-    file.write((separator.join(table.columns) + "\n").encode())
-    escaped = False
-    for start in range(0, len(table), ROWS_AT_ONCE):
+    parts = [pd.DataFrame([map(str, table.columns)])]
+    parts += (table[i : i + ROWS_AT_ONCE] for i in range(0, len(table), ROWS_AT_ONCE))
+    protected = False
+    for part in parts:
         fields = []
-        for _, column in table.iloc[start : start + ROWS_AT_ONCE].items():
+        for _, column in part.items():
             codes, distinct = pd.factorize(column)
             if column.dtype.kind not in "iuf":
                 text = pd.Series(distinct).astype(str)
-                distinct = escape(text) if for_spreadsheet else text
-                escaped |= not distinct.equals(text)
+                safe = escape(text) if protect else text
+                protected |= not safe.equals(text)
                 # Semicolons and tabs too, since some spreadsheets split on them.
-                if (special := distinct.str.contains('[",;\t\r\n]')).any():
-                    distinct = distinct.mask(
-                        special, '"' + distinct.str.replace('"', '""') + '"'
-                    )
-            fields.append(
-                pa.array(distinct)
-                .cast(pa.string())
-                .take(pa.array(codes, mask=codes < 0))
-                .fill_null("")
-            )
-        lines = pc.binary_join_element_wise(*fields, separator)
-        lines = lines.combine_chunks() if isinstance(lines, pa.ChunkedArray) else lines
-        file.write(
-            pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[
-                0
-            ].as_buffer()
-        )
-        file.write(b"\n")
-    return escaped
+                quoted = '"' + safe.str.replace('"', '""') + '"'
+                distinct = safe.mask(safe.str.contains('[",;\t\r\n]'), quoted)
+            cells = pa.array(distinct).cast(pa.string())
+            fields.append(cells.take(pa.array(codes, mask=codes < 0)).fill_null(""))
+        lines = pc.binary_join_element_wise(*fields, mark).to_pylist()
+        file.write("\n".join([*lines, ""]).encode())
+    return protected
 
 
-def _excel(table: pd.DataFrame, path: Path) -> None:
+def _excel(table: pd.DataFrame, file: BinaryIO) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    if len(table) > EXCEL_ROWS:
-        raise ValueError(
-            f"An Excel sheet holds {EXCEL_ROWS:,} rows, not {len(table):,}; write a .csv file instead."
-        )
-    for label in pd.unique(table.select_dtypes(exclude="number").to_numpy().ravel()):
-        if isinstance(label, str) and (
-            len(label) > EXCEL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(label)
-        ):
+    for text in [*table, *table.select_dtypes(exclude="number").to_numpy().ravel()]:
+        if len(str(text)) > EXCEL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(str(text)):
             raise ValueError(
-                f"An Excel cell cannot hold the label {label[:40]!r}; write a .csv file instead."
+                f"Excel cannot hold the label {text!r:.40}; write a .csv file instead."
             )
+    if len(table) > EXCEL_ROWS:
+        raise ValueError(f"Excel holds {EXCEL_ROWS:,} rows; write a .csv file instead.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("dirlink")
 
     def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return None if pd.isna(value) else value
-        text = WriteOnlyCell(sheet, value)
+        if pd.isna(value) is True:
+            return None
+        if pd.api.types.is_number(value) and abs(value) < EXCEL_WHOLE_NUMBERS:
+            return value
+        text = WriteOnlyCell(sheet, str(value))
         text.data_type, text.number_format = "s", "@"
         return text
 
-    sheet.append(list(table.columns))
-    for row in table.itertuples(index=False):
-        sheet.append([cell(value) for value in row])
-    book.save(path)
+    for row in [table.columns, *table.itertuples(index=False)]:
+        sheet.append(list(map(cell, row)))
+    book.save(file)

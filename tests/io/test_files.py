@@ -17,20 +17,29 @@ import scipy.sparse as sp
 from dirlink_core.io import parse
 
 VERTICES = '*Vertices 4\n1 "a" 0.1 0.2\n2 b\n3 "c c"\n'
-GML = 'graph [ directed 1 node [ id 1 label "a" ] node [ id 2 label "b" ] edge [ source 1 target 2 ] ]'
+GML = """graph [ directed 1 node [ id 1 label "a" ] node [ id 2 label "b" ]
+edge [ source 1 target 2 ] ]"""
 MTX = (
     "%%MatrixMarket matrix coordinate real {}\n% note\n4 4 3\n2 1 0.5\n3 2 -1\n4 1 0\n"
 )
-GRAPHML = """<?xml version="1.0"?><graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="urn:y">
+GRAPHML = """<?xml version="1.0"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="urn:y">
 <key id="k" for="node" attr.name="name"/><graph edgedefault="undirected">
 <node id="n0"><data key="k">a</data></node>
-<node id="n1"><data key="g"><y:ShapeNode><y:NodeLabel>b<y:LabelModel/></y:NodeLabel></y:ShapeNode></data></node>
-<node id="group"><graph edgedefault="directed"><node id="c"/><edge source="c" target="n0"/></graph></node>
-<edge source="n0" target="n1" directed="true"/><edge source="n1" target="c"/></graph></graphml>"""
-GEXF = """<gexf xmlns="http://gexf.net/1.3"><graph><nodes><node id="0" label="a"/><node id="1" label="b"/>
-<node id="2" label="a"/></nodes><edges><edge source="0" target="1" type="mutual"/><edge source="1" target="2"/>
+<node id="n1"><data key="g">
+<y:ShapeNode><y:NodeLabel>b<y:LabelModel/></y:NodeLabel></y:ShapeNode></data></node>
+<node id="group"><graph edgedefault="directed">
+<node id="c"/><edge source="c" target="n0"/></graph></node>
+<edge source="n0" target="n1" directed="true"/><edge source="n1" target="c"/>
+</graph></graphml>"""
+GEXF = """<gexf xmlns="http://gexf.net/1.3"><graph><nodes>
+<node id="0" label="a"/><node id="1" label="b"/><node id="2" label="a"/></nodes><edges>
+<edge source="0" target="1" type="mutual"/><edge source="1" target="2"/>
 <edge source="2" target="0" type="directed"/></edges></graph></gexf>"""
-PROJECT = "*Network one\n*Vertices 2\n*Arcs\n1 2\n*Vector v\n*Vertices 2\n5\n5\n*Network two\n*Vertices 2\n*Arcs\n2 1\n"
+PROJECT = (
+    "*Network one\n*Vertices 2\n*Arcs\n1 2\n*Vector v\n*Vertices 2\n5\n5\n"
+    "*Network two\n*Vertices 2\n*Arcs\n2 1\n"
+)
 
 
 @pytest.fixture
@@ -105,28 +114,24 @@ def test_graph_formats(save, name, text, nodes, expected):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("x.net", VERTICES + "*Arcs\n1 2 5\n2 3 5\n3 1", "cut off in line 8"),
         ("x.net", VERTICES, "cut off"),
-        ("x.net", VERTICES + "*Arcs\n1 2\n3", "line 7 lacks"),
+        ("x.net", VERTICES + "*Arcs\n1 2\n3", "link 2 lacks"),
         ("x.net", VERTICES + "*Arcs\n1 9\n", "not among its nodes"),
         ("x.net", "*Vertices 2\n*Matrix\n0 1\n1", "cut off"),
         ("x.net", "*Vertices 99999999999\n*Arcs\n", "limit"),
         ("x.paj", PROJECT, "sheet="),
         ("x.gml", GML[:-1], "cut off"),
         ("x.gml", GML.replace("id 2", "id 1"), "that of another"),
-        ("x.gml", "a,b\nb,c\n", "format"),
         ("x.graphml", GRAPHML[:-30], "cut off"),
         ("x.graphml", GRAPHML.replace("<edge ", "<hyperedge "), "hyperedges"),
         ("x.mtx", MTX.format("general")[:-6], "cut off"),
         ("x.mtx", MTX.format("general").replace("4 4", "4 5"), "not square"),
-        ("x.sif", "a pd b\na pd\n", "line 2 lacks"),
-        ("x.csv", "from,to\né,b\n".encode("cp1252"), "encoding="),
-        ("x.csv", "from,to\na,b\n".encode("utf-16"), "encoding="),
+        ("x.sif", "a pd b\na pd\n", "lacks its target"),
         ("x.csv", b"\x89PNG\r\n\x1a\n\0\0", "binary"),
         ("x.csv", "<!DOCTYPE html>\n<p>Not found</p>", "HTML"),
         ("x.json", '{"nodes": [1, 2],\n"links": [1, 2]}', "JSON"),
         ("x.dot", "digraph G {\na -> b\n}", "Graphviz"),
-        ("x.xls", b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+        ("x.xls", b"\xd0\xcf\x11\xe0", "damaged"),
         ("x.xlsx", b"PK\x03\x04 and no more", "cut off"),
         *[
             ("x", module.compress(b"1 2\n" * 99)[:-9], "cut off")
@@ -152,7 +157,8 @@ def test_one_network_of_a_project(save):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 @pytest.mark.parametrize("text", ["from\tto\né\tb\n", GML.replace('"a"', '"é"')])
 def test_encodings(save, text, encoding):
-    assert links(parse(save(text.encode(encoding)), encoding=encoding)) == {"é>b"}
+    path = save(text.encode(encoding))
+    assert links(parse(path)) == links(parse(path, encoding=encoding)) == {"é>b"}
 
 
 @pytest.mark.parametrize(
@@ -189,20 +195,18 @@ def test_workbook(tmp_path):
         [None, 7, 12],
     ):
         sheet.append(row)
-    sheet["C6"].number_format = "0000"
     book.save(path)
-    assert links(parse(path)) == {"007>7", "1.5>'=a, b", "0012>7"}
+    assert links(parse(path)) == {"007>7", "1.5>'=a, b", "12>7"}
     sheet["B6"] = "#N/A"
     book.copy_worksheet(sheet)
     book.save(path)
     with pytest.raises(ValueError, match="sheet="):
         parse(path)
-    with pytest.raises(ValueError, match="line 6 lacks"):
-        parse(path, sheet=1)
+    assert "1 row without two ends" in parse(path, sheet=1).notes
 
 
 def test_one_line_on_stderr(save):
-    code = "import sys; from dirlink_core.io import parse, read; read(sys.argv[1]); parse(sys.argv[1])"
+    code = "import sys; from dirlink_core.io import *; read(x := sys.argv[1]); parse(x)"
     path = save("from,to,weight\na,b,1\na,b,2\nc,c,1\n", "x.csv")
     run = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", code, path],
@@ -210,8 +214,8 @@ def test_one_line_on_stderr(save):
         encoding="utf-8",
     )
     assert run.stderr == (
-        "x.csv: 3 nodes, 1 arc (such as a → b); 1 loop dropped; 1 repeat merged; columns from → to; "
-        "other columns and weights ignored\n"
+        "x.csv: 3 nodes, 1 arc (such as a → b); 1 loop dropped; 1 repeat merged; "
+        "columns from → to; weight= or time= could take 'weight'\n"
     )
 
 
@@ -274,7 +278,7 @@ def test_matrix_market_round_trip(tmp_path, seed):
         "GD01_b.mtx": (18, 35, 0),
         "13_AdjacencyDirectedWeighted.csv": (10, 26, 0),
         "class555_matrix.csv": (24, 77, 0),
-        "galFiltered.sif": (330, 358, 0),  # 359 rows, one of them a repeat
+        "galFiltered.sif": (330, 108, 250),
         "marsden-edges.csv": (269, 0, 2174),
     }.items(),
 )

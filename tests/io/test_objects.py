@@ -43,7 +43,7 @@ def test_unoriented_links_survive_networkx():
         (pd.DataFrame({"u": [0, 1], "v": [1, 2]}, index=[5, 9]), {(0, 1), (1, 2)}),
         (
             pd.DataFrame({"u": ["7", "a"], "v": pd.Categorical([7, 8])}),
-            {("7", 7), ("a", 8)},
+            {("a", 8)},
         ),
         (pd.DataFrame({"u": [BIG], "v": [0.5]}), {(BIG, 0.5)}),
         (pd.DataFrame({"u": [(0, 0)], "v": [(0, 1)]}), {((0, 0), (0, 1))}),
@@ -70,6 +70,20 @@ def test_unoriented_links_survive_networkx():
                 "source"
             ),
             {("a", "b")},
+        ),
+        (pd.DataFrame({"u": ["a", None], "v": ["b", "c"]}), {("a", "b")}),
+        (pd.DataFrame({"u": [1, 2], "v": ["2", "x"]}), {(1, 2), (2, "x")}),
+        (
+            pd.DataFrame({"u": ["a b", "c"], "v": ["c", "a\xa0b"]}),
+            {("a b", "c"), ("c", "a b")},
+        ),
+        (
+            pd.crosstab(pd.Series([1, 2], name="u"), pd.Series([2, 3], name="v")),
+            {(1, 2), (2, 3)},
+        ),
+        (
+            pd.DataFrame({"bee": [1, 0], "fly": [2, 3]}, ["rose", "iris"]),
+            {("rose", "bee"), ("rose", "fly"), ("iris", "fly")},
         ),
         (pd.DataFrame(CHAIN), {(0, 1), (1, 2)}),
         (pd.DataFrame(CHAIN, columns=[*"abc"]), {("a", "b"), ("b", "c")}),
@@ -108,6 +122,8 @@ def test_stored_zeros_are_no_arcs_and_stay_stored():
 
 def test_pairs_on_request():
     assert arcs(read([("a", "b")], format="edges")) == {("a", "b")}
+    edge_index = np.array([[0, 0, 1], [1, 2, 2]])
+    assert arcs(read(edge_index, format="edges")) == {(0, 1), (0, 2), (1, 2)}
     assert arcs(
         read(np.array([[0, 1], [1, 2]]), source=1, target=0, format="edges")
     ) == {(1, 0), (2, 1)}
@@ -120,14 +136,8 @@ def test_pairs_on_request():
         (np.array([[0, np.nan], [0, 0]]), "NaN"),
         (sp.csr_array([[0, np.nan], [0, 0]]), "NaN"),
         (np.array([["a", "b"], ["b", "c"]]), "real numbers"),
-        (pd.DataFrame({"u": ["a", None], "v": ["b", "c"]}), "row 1 lacks"),
-        (pd.DataFrame({"u": [1, 2], "v": ["2", "x"]}), "2 is a number in one column"),
         (pd.DataFrame({"u": ["a"]}), "one column"),
         (pd.DataFrame(), "column"),
-        (
-            pd.crosstab(pd.Series([1, 2, 3], name="u"), pd.Series([2, 3, 4], name="v")),
-            "format=",
-        ),
         (None, "give a path"),
     ],
 )

@@ -1,7 +1,10 @@
 import csv
 import io
+import json
 import os
 import sys
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -148,7 +151,8 @@ def test_replacing_a_file_keeps_its_permissions_and_links_to_it(tmp_path):
         ],
         *[(name, "not an ordinary file") for name in ("sub", "fifo", "new/", "")],
         ("nowhere/out.csv", "no folder"),
-        ("out.json", r"Cannot write \.json"),
+        ("out.json", "end its name in one of .csv"),
+        ("out.graphml", "end its name in one of .csv"),
     ],
 )
 def test_bad_outputs_are_refused(name, cause, tmp_path, monkeypatch):
@@ -162,3 +166,58 @@ def test_bad_outputs_are_refused(name, cause, tmp_path, monkeypatch):
     )
     with pytest.raises(ValueError, match=cause):
         write.check(name, ["in.csv"])
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(
+    "labels", [[10**17 + 1, 10**17 + 2, 10**17 + 3], [(0, 0), (0, 1), (1, 0)]]
+)
+def test_long_integers_and_tuples_stay_apart(labels, name, tmp_path):
+    write.save(
+        pd.DataFrame({"source": labels[:2], "target": labels[1:]}), tmp_path / name
+    )
+    back = dl.read(tmp_path / name).to_pandas()
+    assert back.values.tolist() == [
+        list(map(str, labels[:2])),
+        list(map(str, labels[1:])),
+    ]
+
+
+def test_headings_are_protected_and_a_named_index_is_kept(tmp_path):
+    table = pd.DataFrame(
+        {"=mine, v2": [0.5], 3: [1]}, pd.Index(["web"], name="network")
+    )
+    write.save(table, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == 'network,"\'=mine, v2",3\nweb,0.5,1\n'
+
+
+def test_latex_escapes_text_and_sets_numbers_as_maths(tmp_path):
+    table = pd.DataFrame(
+        {
+            "my_method": [r"\input{x} & 5% #1", "[a] ~^<$>"],
+            "gain": [-0.25, np.nan],
+            "p": [1.5e-8, 0.03],
+            "n": [1, 20],
+        }
+    )
+    write.save(table, tmp_path / "out.tex")
+    assert (tmp_path / "out.tex").read_text().splitlines()[1:] == [
+        r"\begin{tabular}{lrrr}",
+        r"\toprule",
+        r"my\_method & gain & p & n \\",
+        r"\midrule",
+        r"\textbackslash{}input\{x\} \& 5\% \#1 & $-0.2500$ & "
+        r"$1.5\times10^{-8}$ & $1$ \\",
+        r"{[}a] \textasciitilde{}\textasciicircum{}\textless{}\$\textgreater{} &  & "
+        r"$0.03$ & $20$ \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+def test_tables_saved_by_the_first_release_read_back_whole(suffix):
+    folder = Path(__file__).with_name("saved")
+    labels = json.loads((folder / "labels.json").read_text())
+    back = dl.read(folder / f"missing.{suffix}").to_pandas()
+    assert sorted(back.values.tolist()) == sorted(map(list, pairwise(labels)))
