@@ -1,4 +1,4 @@
-"""The built book, as a reader meets it: in Chromium, at phone width, with no other site in reach."""
+"""The built book as a reader meets it: in Chromium, on a phone, with no other site."""
 
 import re
 import shutil
@@ -79,35 +79,25 @@ def anchors(path):
 @pytest.mark.parametrize("name", TOC)
 def test_page(name, page, site):
     page.goto(f"{site}{name}.html")
-    page.evaluate(
-        "document.querySelectorAll('article details').forEach(folded => folded.open = true)"
-    )
+    folded = page.locator("article details")
+    folded.evaluate_all("all => all.forEach(details => details.open = true)")
     if page.locator("article .math").count():
         page.wait_for_function("window.MathJax?.startup?.promise")
         page.evaluate("MathJax.startup.promise.then(() => null)")
-    assert (
-        page.locator("article .math:not(:has(mjx-container))").all_text_contents() == []
-    )
+    raw_maths = page.locator("article .math:not(:has(mjx-container))")
+    assert raw_maths.all_text_contents() == []
     # MathJax marks bad syntax as an error, but only reddens an unknown command.
-    assert (
-        page.locator(
-            "mjx-merror, mjx-assistive-mml mtext[mathcolor=red]"
-        ).all_text_contents()
-        == []
-    )
+    bad_maths = page.locator("mjx-merror, mjx-assistive-mml mtext[mathcolor=red]")
+    assert bad_maths.all_text_contents() == []
 
-    assert (
-        page.evaluate(
-            "[...document.images].filter(image => !image.naturalWidth).map(image => image.src)"
-        )
-        == []
+    broken_images = page.locator("img").evaluate_all(
+        "all => all.filter(image => !image.naturalWidth).map(image => image.src)"
     )
-    assert (
-        page.evaluate(
-            "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-        )
-        <= 0
+    assert broken_images == []
+    overflow = page.locator("html").evaluate(
+        "html => html.scrollWidth - html.clientWidth"
     )
+    assert overflow <= 0
 
     for link in page.evaluate("[...document.links].map(link => link.href)"):
         if link.startswith(site):

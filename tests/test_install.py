@@ -1,6 +1,8 @@
-"""The package as its users get it: in a new environment, away from the checkout, without the book's tools."""
+"""The package as users get it: away from the checkout, without the book's tools."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +14,8 @@ from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+
+import dirlink_core as dl
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
@@ -39,22 +43,21 @@ def needed(requirements, found):
 
 
 def environment(folder, source):
-    """Install into a new environment. To save minutes, the declared dependencies are linked from this one."""
+    """Install into a new environment, whose dependencies are links into this one."""
     venv.create(folder, symlinks=True)
     packages = next(folder.glob("lib/python*/site-packages"))
     for package in needed(PROJECT["dependencies"], {}).values():
-        for top in {file.parts[0] for file in package.files} - {
-            "..",
-            "__pycache__",
-            *os.listdir(packages),
-        }:
+        tops = {file.parts[0] for file in package.files}
+        for top in tops - {"..", "__pycache__", *os.listdir(packages)}:
             (packages / top).symlink_to(package.locate_file(top))
-    run(*PIP, "--python", folder / "bin/python", "install", "--no-compile", source)
+    install = ("--python", folder / "bin/python", "install", "--no-compile", source)
+    # Otherwise a checkout on PYTHONPATH could pass for the installed package.
+    run(*PIP, *install, env=os.environ | {"PYTHONPATH": ""})
     return packages / "dirlink_core"
 
 
 def dirlink(folder, command, cache):
-    # A bare environment, so that nothing leads back to the checkout or to downloaded networks.
+    # Nothing here leads back to the checkout, or to downloaded networks.
     env = {
         "HOME": str(cache),
         "XDG_CACHE_HOME": str(cache),
@@ -112,6 +115,7 @@ def test_the_wheel_and_an_install_from_git_hold_all_code_and_data(
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "wheel")
     installed = environment(tmp_path / "env", f"git+{repository.as_uri()}")
+    assert wheel.name.startswith(f"dirlink-{dl.__version__}-")
     assert files(installed).keys() == expected.keys()
     assert files(installed) == files(tmp_path / "wheel/dirlink_core") == expected
     assert (
@@ -126,7 +130,7 @@ def test_commands_run_from_a_read_only_install(wheel, tmp_path):
     assert not {"sphinx", "jupyter_book", "pytest", "IPython"} & set(
         os.listdir(package.parent)
     )
-    # Permissions do not stop root, but a file in its place keeps anyone from making the cache folder.
+    # Permissions do not stop root, but a file in the place of the cache folder does.
     for module in package.rglob("__init__.py"):
         module.with_name("__pycache__").touch()
 
@@ -158,3 +162,28 @@ def test_requirements_pin_what_the_project_declares():
         Requirement, PROJECT["dependencies"] + extras["book"] + extras["test"]
     ):
         assert pins[requirement.name.lower().replace("_", "-")] in requirement.specifier
+
+
+def test_every_dependency_has_a_lower_bound_that_make_can_pin():
+    for requirement in PROJECT["dependencies"]:
+        assert re.fullmatch(r"[\w-]+>=[\d.]+", requirement)
+
+
+def test_every_library_that_the_package_imports_is_declared():
+    imported = set()
+    for file in (ROOT / "dirlink_core").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.level == 0:
+                imported.add(node.module.partition(".")[0])
+    declared = {
+        Requirement(requirement).name.replace("-", "_")
+        for requirement in PROJECT["dependencies"]
+    }
+    assert imported - sys.stdlib_module_names - {"dirlink_core"} <= declared
+
+
+def test_every_public_name_loads():
+    assert {"fit", "compare", "splits"} <= set(dl.__all__)
+    assert all(getattr(dl, name) for name in dl.__all__)

@@ -52,7 +52,7 @@ def test_was_run_cleanly_from_top_to_bottom(path):
     for out in (out for cell in code for out in cell["outputs"]):
         assert out["output_type"] != "error"
         if out.get("name") == "stderr":
-            # Reading a file reports what was read; anything else is a warning that someone should heed.
+            # Reading a file says what was read. Anything else is a warning to heed.
             assert all(
                 re.search(r"\d nodes?, [\d,]+ arcs?", line) for line in out["text"]
             ), out["text"]
@@ -105,7 +105,5 @@ def test_reads_well_in_jupyterlab(path):
 @every_notebook
 def test_names_no_path_of_the_machine_that_ran_it(path):
     text = re.sub(r'"image/png": "[^"]*"', "", path.read_text("utf-8"))
-    assert not re.findall(
-        r"(?<![\w.])/(?:home|Users|root|tmp|work|var)/\S*|site-packages| at 0x[0-9a-f]+",
-        text,
-    )
+    assert not re.findall(r"(?<![\w.])/(?:home|Users|root|tmp|work|var)/\S*", text)
+    assert not re.findall(r"site-packages| at 0x[0-9a-f]+", text)

@@ -1,7 +1,8 @@
 """Every command and snippet in the README.
 
-Blocks marked ``python`` or ``pycon`` run as code or doctests, and each line of a ``sh``, ``bash`` or ``console``
-block runs in a shell. Set-up lines, which would start these tests again, are checked against the project instead.
+Blocks marked ``python`` or ``pycon`` run as code or doctests, and each line of a
+``sh``, ``bash`` or ``console`` block runs in a shell. Set-up lines, which would start
+these tests again, are checked against the project instead.
 """
 
 import doctest
@@ -22,7 +23,8 @@ README = (ROOT / "README.md").read_text("utf-8")
 BLOCKS = re.findall(r"^ *```(\w*)\n(.*?)^ *```", README, re.MULTILINE | re.DOTALL)
 BIN = Path(sys.executable).parent
 SET_UP = re.compile(
-    r"(\.venv/bin/)?(make|git clone|cd|source|\.|pip|python3? -m|jupyter\S*|pytest|ruff|mypy)( |$)"
+    r"(\.venv/bin/)?"
+    r"(make|git clone|cd|source|\.|pip|python3? -m|jupyter\S*|pytest|ruff|mypy)( |$)"
 )
 COMMANDS = [
     line.removeprefix("$ ")
@@ -39,7 +41,7 @@ COMMANDS = [
 
 @pytest.fixture
 def readers_folder(tmp_path, monkeypatch):
-    """A folder with the file that the README takes for the reader's own: web.csv, with prey and predator."""
+    """A folder with web.csv, which the README takes for the reader's own file."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     Path(".venv").symlink_to(BIN.parent)
@@ -107,7 +109,7 @@ def test_set_up_lines_name_things_that_exist():
                 re.findall(r"\w+", " ".join(re.findall(r"\[(.*?)\]", command)))
             ) <= set(extras), command
         elif program.startswith(("jupyter", "pytest", "ruff", "mypy")):
-            # The same tool and options as in the Makefile, which is what runs this test.
+            # The same tool and options as in the Makefile, which runs this test.
             recipes = re.findall(rf"\$\(BIN\)/{program}\b.*", makefile)
             assert any(
                 all(word in recipe for word in words if word[0] == "-")
