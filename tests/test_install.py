@@ -181,7 +181,8 @@ def test_every_library_that_the_package_imports_is_declared():
         Requirement(requirement).name.replace("-", "_")
         for requirement in PROJECT["dependencies"]
     }
-    assert imported - sys.stdlib_module_names - {"dirlink_core"} <= declared
+    # IPython is imported only in a notebook, which has already loaded it.
+    assert imported - sys.stdlib_module_names - declared <= {"dirlink_core", "IPython"}
 
 
 def test_every_public_name_loads():
