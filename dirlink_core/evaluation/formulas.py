@@ -12,6 +12,8 @@ from scipy.special import digamma
 
 from ..compute import kernel
 
+MOST_MAGNIFICATION = 1000  # of rounding errors, which still leaves twelve digits
+
 
 class Standing(NamedTuple):
     """For each of some scores, how many rivals exceed it and how many equal it."""
@@ -146,7 +148,7 @@ def matched_auc(positive: Any, crossed: Any, weights: Any) -> float:
     r"""The AUC against non-arcs that join one hidden arc's source to another's target.
 
     A node is an end of these *crossed* pairs as often as it is an end of the hidden
-    arcs, so knowing which nodes are busy is worth nothing. That holds a little less
+    arcs, so knowing which nodes are busy is worth nothing. That holds less well
     in a dense network, where many crossings of busy nodes are arcs and drop out.
 
     .. math::
@@ -196,7 +198,8 @@ def grouped_auc(
         1.0
     """
     # Complex numbers sort by their real part first, so by group and then by score.
-    rivals = np.sort(_complex(negative_group, negative))
+    rivals = _complex(negative_group, negative)
+    rivals.sort()
     start = np.searchsorted(rivals, _complex(positive_group, -np.inf))
     end = np.searchsorted(rivals, _complex(positive_group, np.inf), "right")
     below = np.searchsorted(rivals, _complex(positive_group, positive))
@@ -235,16 +238,17 @@ def _reciprocal_ranks(
     for source in range(len(above)):
         ahead, rivals, hits = above[source], level[source], leaders[source]
         tied = rivals + hits
-        if rivals > (ahead + 1) * hits:
-            # A long tie, such as a million zeros: start from the mean for one
-            # positive, and add the others one by one. In a short tie, this
-            # recurrence would magnify rounding errors.
+        magnification = (1 + (ahead + 1) / (rivals + 1)) ** (hits - 1)
+        if magnification < MOST_MAGNIFICATION:
+            # A tie may hold a million zeros, so start from the mean for one positive,
+            # and add the others one by one.
             mean = harmonic[source] / tied
             for k in range(2, hits + 1):
                 mean = ((tied + ahead - k + 2) * mean - 1) / (tied - k + 1)
                 mean *= k / (k - 1)
             means[source] = mean
         else:
+            # That would magnify rounding errors too much, so sum over the places.
             none_yet = 1.0
             for place in range(rivals + 1):
                 chance = hits / (tied - place)

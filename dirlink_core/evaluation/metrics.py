@@ -9,6 +9,7 @@ from ..checks import whole_number
 from ..inputs import usable_network
 from ..network import Network
 from ..predictors.base import Scorer
+from ..predictors.local import PreferentialAttachment
 from ..ranking.base import point
 from .estimates import estimate
 from .exams import Block, Exam
@@ -63,15 +64,15 @@ def spurious_metrics(scorer: Scorer, added: np.ndarray) -> dict[str, float]:
         The five measures by name.
 
     Examples:
-        >>> import numpy as np
+        Four arcs make a bi-fan, and the fifth is false.
+
         >>> import dirlink_core as dl
-        >>> from dirlink_core import methods, splits
         >>> from dirlink_core.evaluation.metrics import spurious_metrics
-        >>> web = dl.datasets.load("serengeti")
-        >>> seen, added = splits.add_arcs(web, 0.1, np.random.default_rng(0))
-        >>> scorer = methods.predictor("bifan").fit(seen, seed=0)
-        >>> round(spurious_metrics(scorer, added)["auc"], 2)
-        0.95
+        >>> from dirlink_core.methods import predictor
+        >>> arcs = [(0, 2), (0, 3), (1, 2), (1, 3), (3, 0)]
+        >>> net = dl.Network.from_positions(range(4), arcs)
+        >>> spurious_metrics(predictor("bifan").fit(net, 0), net.arcs[-1:])["auc"]
+        1.0
     """
     net = scorer.net
     return mark_spurious(scorer, Exam(net, added, net, (Block.everything(net),)))
@@ -161,13 +162,15 @@ def mark_spurious(scorer: Scorer, exam: Exam) -> dict[str, float]:
             "There are no true arcs to compare false ones with; check that both "
             "releases run the same way, and allow enough sources and targets."
         )
+    false, true = arcs[is_false], arcs[~is_false]
     doubt = -scorer.score(arcs)
-    tally = Tally(net.n_nodes, arcs[is_false], doubt[is_false])
-    tally.add(arcs, doubt, 1.0 * ~is_false)
+    del arcs  # at ten million arcs, every copy counts
+    positive, negative = doubt[is_false], doubt[~is_false]
+    tally = Tally(net.n_nodes, false, positive)
+    tally.add(true, negative, np.ones(len(true), np.int8))
+
     # True arcs cannot be made by crossing, so a false arc meets the true ones whose
     # ends are just as busy.
-    busy = net.out_degree[arcs[:, 0]] * net.in_degree[arcs[:, 1]]
-    matched = grouped_auc(
-        doubt[is_false], doubt[~is_false], busy[is_false], busy[~is_false]
-    )
+    busy = PreferentialAttachment(net).score
+    matched = grouped_auc(positive, negative, busy(false), busy(true))
     return tally.measures() | {"matched_auc": matched}

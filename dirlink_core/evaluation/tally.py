@@ -164,7 +164,7 @@ def _add_by_degrees(tally: Tally, scorer: Scorer, exam: Exam, block: Block) -> N
     loops = np.column_stack([block.rows, block.rows])
     for pairs in (pairs_of(exam.known.taken), loops):
         products = out_degree[pairs[:, 0]] * in_degree[pairs[:, 1]]
-        tally.add(pairs, products, -1.0 * block.holds(pairs))
+        tally.add(pairs, products, -block.holds(pairs).astype(np.int8))
 
 
 @kernel
@@ -172,7 +172,7 @@ def _is_free(pairs: np.ndarray, taken: Lists) -> np.ndarray:
     """For pairs that are grouped by source: 0 for a taken pair, and 1 for another."""
     starts, neighbors = taken
     taken_by = np.full(len(starts), -1, np.int32)
-    free = np.empty(len(pairs))
+    free = np.empty(len(pairs), np.int8)
     for k in range(len(pairs)):
         source, target = pairs[k, 0], np.uint32(pairs[k, 1])
         if k == 0 or source != pairs[k - 1, 0]:

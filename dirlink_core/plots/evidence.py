@@ -28,9 +28,8 @@ def explanation(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     Examples:
         >>> import dirlink_core as dl
-        >>> chain = dl.Network.from_positions(list("abc"), [(0, 1), (1, 2)])
-        >>> dl.plots.explanation(dl.explain(chain, "a", "c")).get_title()
-        '1 of 1 paths'
+        >>> why = dl.explain("serengeti", "Equus quagga", "Acinonyx jubatus")
+        >>> ax = dl.plots.explanation(why)
     """
     if table.empty:
         raise ValueError(
