@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -62,11 +63,11 @@ def read_inputs(options: dict[str, Any]) -> dict[str, Any]:
         arguments[keyword] = clean(arguments[keyword]).tolist()
 
     if "pairs" in arguments:
-        path = arguments.pop("pairs")
+        name = arguments.pop("pairs")
         layout = _pairs_layout(
             take(arguments, PAIRS), reading, datasets.is_name(names[0])
         )
-        with _naming_flags(prefix="pairs_"):
+        with _rereadable(name) as path, _naming_flags(prefix="pairs_"):
             arguments["pairs"] = _read_pairs(path, nets[0], layout, reading)
     return arguments
 
@@ -133,6 +134,18 @@ def _read_pairs(
             if names_a_node and not usual_ends(pairs[0]):
                 return pairs
     return io.read_pairs(path, **layout)
+
+
+@contextmanager
+def _rereadable(path: str) -> Iterator[str]:
+    """The file itself, or a copy of a pipe, which can be read only once."""
+    if not Path(path).is_fifo():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, Path(path).name)
+        copy.write_bytes(Path(path).read_bytes())
+        yield str(copy)
 
 
 @contextmanager

@@ -44,7 +44,11 @@ LAYOUT: Options = {
     "--target": dict(COLUMN, help="the column of targets, likewise"),
     "--header": dict(YES_OR_NO, help="whether the first row names the columns"),
     "--encoding": dict(metavar="NAME", help="the text encoding, such as shift_jis"),
-    "--format": dict(metavar="NAME", help="the format, such as edges or matrix"),
+    "--format": dict(
+        metavar="NAME",
+        help="overrides the guess: edges, matrix, adjacency, pajek, gml, graphml, "
+        "gexf, json, mtx or sif",
+    ),
     "--sheet": dict(
         metavar="SHEET",
         type=name_or_position,

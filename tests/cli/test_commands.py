@@ -15,6 +15,7 @@ import pytest
 import dirlink_core as dl
 from dirlink_core import methods
 from dirlink_core.cli.options import COMMANDS, READING
+from dirlink_core.io import FORMATS
 from dirlink_core.reproduction import reproduce
 
 PAGE = (Path(__file__).parents[2] / "book" / "command_line.md").read_text("utf-8")
@@ -101,6 +102,10 @@ def test_every_keyword_of_a_function_is_an_option(name):
 
 def test_every_keyword_of_read_is_an_option():
     assert set(inspect.signature(dl.read).parameters) - {"path"} == keywords(READING)
+
+
+def test_the_help_names_every_format():
+    assert set(FORMATS) <= set(re.findall(r"\w+", READING["--format"]["help"]))
 
 
 def test_a_setting_may_stand_before_the_network(run):

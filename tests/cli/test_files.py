@@ -167,6 +167,7 @@ def test_no_dataset_is_overwritten(run, file, monkeypatch):
         ("missing --weight web.csv", "--weight took 'web.csv'"),
         ("explain --nodes web.csv fox owl", "--nodes took 'web.csv'"),
         ("evaluate --weight typo.csv web.csv", "no column 'typo.csv'"),
+        ("evaluate --nodes one.gml web.csv", "table of nodes, one.gml"),
         ("rank serengeti --chains 2", "no setting --chains (it has --alpha)"),
         ("rank serengeti --alpha 2", "between 0 and 1"),
         ("acyclic serengeti --sweeps 0.5", "--sweeps takes a whole number"),
@@ -198,6 +199,7 @@ def test_bad_input_gets_one_sentence(run, command, cause):
     Path("loop.csv").write_text("source,target\na,a\n")
     Path("typo.csv").write_text("clovr,vole\nhare,owl\n")
     Path("mail.csv").write_text(MAIL)
+    Path("one.gml").write_text("graph [ node [ id 0 ] ]")
     before = contents()
     status, out, notes = run(command)
     assert (status, out) == (2, "") and len(notes) <= 2

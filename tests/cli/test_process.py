@@ -24,9 +24,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def shell(line):
+def shell(line, stdin=None):
     command = ["sh", "-c", f'"$0" {line}', DIRLINK]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, input=stdin, capture_output=True, text=True)
 
 
 @contextmanager
@@ -70,6 +70,12 @@ def test_help_loads_no_heavy_library(line, text):
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0 and text in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_pairs_may_come_through_a_pipe():
+    line = "score celegans --method bifan --pairs /dev/stdin"
+    result = shell(line, stdin="target,source\n2,1\n")
+    assert result.stdout.startswith("source,target,score\n1,2,")
 
 
 def test_a_closed_pipe_ends_quietly():
