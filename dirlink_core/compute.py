@@ -8,12 +8,12 @@ interrupt on to its workers.
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
-from threading import Event, Lock
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread
 from typing import Any, TypeVar
 
 import numba
@@ -161,29 +161,56 @@ def in_threads(function: Callable[[Any], T], items: Iterable) -> list[T]:
         >>> in_threads(abs, [-1, 2, -3])
         [1, 2, 3]
     """
-
-    def run(item: Any) -> T:
-        check_interrupt()
-        return function(item)
-
     items = list(items)
-    if len(items) <= 1 or thread_count() == 1:
-        return [run(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    waiting = enumerate(items)  # shared, so each item goes to the first free thread
 
+    def work() -> None:
+        for place, item in waiting:
+            check_interrupt()
+            results[place] = function(item)
+
+    n_threads = min(thread_count(), len(items))
+    if n_threads > 1:
+        _run_on_threads(work, n_threads)
+    else:
+        work()
+    return results
+
+
+def _run_on_threads(work: Callable[[], None], n_threads: int) -> None:
+    """Call a function on each of several workers, and raise the first error."""
+    # Not a ThreadPoolExecutor: a Ctrl-C can leave its locks held, and then it hangs.
     stop = Event()
-    pool = ThreadPoolExecutor(thread_count(), initializer=_stop.set, initargs=(stop,))
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
+
+    def worker() -> None:
+        _stop.set(stop)
+        try:
+            work()
+        except BaseException as error:
+            endings.put(error)
+        else:
+            endings.put(None)
+
+    threads = [Thread(target=worker, daemon=True) for _ in range(n_threads)]
     try:
-        futures = [pool.submit(run, item) for item in items]
-        return [_result(future) for future in futures]
+        for thread in threads:
+            thread.start()
+        for _ in threads:
+            error = _next_in(endings)
+            if error is not None:
+                raise error
     finally:
         stop.set()
-        pool.shutdown(cancel_futures=True)
+        for thread in filter(Thread.is_alive, threads):
+            thread.join()
 
 
-def _result(future: Future[T]) -> T:
-    while not future.done():
-        wait([future], timeout=LONGEST_WAIT)
-    return future.result()
+def _next_in(queue: SimpleQueue[T]) -> T:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=LONGEST_WAIT)
 
 
 def in_blocks(

@@ -207,7 +207,7 @@ class Posterior(Scorer):
         groups = np.split(self._groups, n_chains, axis=1)
         chances = np.split(self._chances, n_chains)
         scores = [_scores(groups[k].copy(), chances[k], pairs) for k in range(n_chains)]
-        own = pd.DataFrame(np.column_stack(scores))
+        own = pd.DataFrame(scores).T
         others = own.rsub(own.sum(axis=1), axis=0)
         return own.corrwith(others)
 

@@ -69,10 +69,9 @@ class Acyclic:
     restarts: int | None = None
 
     def __post_init__(self) -> None:
-        if self.sweeps is not None:
-            whole_number("sweeps", self.sweeps, 1)
-        if self.restarts is not None:
-            whole_number("restarts", self.restarts, 1)
+        for name, value in vars(self).items():
+            if value is not None:
+                whole_number(name, value, 1)
 
     def order(self, net: Network, seed: int = 0) -> np.ndarray:
         """Rank a network's nodes.

@@ -1,5 +1,6 @@
 """Rankings that sort the nodes by one number: a degree, PageRank or SpringRank."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
@@ -35,16 +36,19 @@ class Strengths(NamedTuple):
         return cls(net.weighted.sum(axis=0), net.weighted.sum(axis=1))
 
 
+@dataclass(frozen=True)
 class ByDegree:
-    """A ranking by some sum of the weights of each node's arcs, highest first."""
+    """Sorts by a sum of the weights of each node's arcs, highest first.
+
+    Args:
+        formula: Gives the sums, from each node's weight in and weight out.
+    """
+
+    formula: Callable[[np.ndarray, np.ndarray], np.ndarray]
 
     def values(self, net: Network) -> np.ndarray:
         """The number that each position is sorted by."""
         return self.formula(*Strengths.of(net))
-
-    def formula(self, received: np.ndarray, sent: np.ndarray) -> np.ndarray:
-        """That number, from each node's weight in and weight out."""
-        raise NotImplementedError
 
     def order(self, net: Network, seed: int = 0) -> np.ndarray:
         """Positions from rank 1 down, with ties in an order that the seed shuffles."""
@@ -57,8 +61,7 @@ class ByDegree:
         return descending(values, seed)
 
 
-@dataclass(frozen=True)
-class DegreeDifference(ByDegree):
+def degree_difference(received: np.ndarray, sent: np.ndarray) -> np.ndarray:
     r"""Sorts by arcs in minus arcs out, or by their weights.
 
     .. math:: \Delta_i = \sum_j (A_{ji} - A_{ij})
@@ -72,13 +75,10 @@ class DegreeDifference(ByDegree):
     References:
         A baseline of Guo, Yang and Zhou (2012).
     """
-
-    def formula(self, received: np.ndarray, sent: np.ndarray) -> np.ndarray:
-        return received - sent
+    return received - sent
 
 
-@dataclass(frozen=True)
-class InDegree(ByDegree):
+def in_degree(received: np.ndarray, sent: np.ndarray) -> np.ndarray:
     r"""Puts first the nodes that receive the most arcs, or the most weight.
 
     .. math:: k^{in}_i = \sum_j A_{ji}
@@ -92,35 +92,31 @@ class InDegree(ByDegree):
     References:
         A baseline of Guo, Yang and Zhou (2012).
     """
-
-    def formula(self, received: np.ndarray, sent: np.ndarray) -> np.ndarray:
-        return received
+    return received
 
 
-@dataclass(frozen=True)
-class OutDegree(ByDegree):
+def out_degree(received: np.ndarray, sent: np.ndarray) -> np.ndarray:
     r"""Puts first the nodes that send the fewest arcs, or the least weight.
 
     .. math:: -k^{out}_i = -\sum_j A_{ij}
 
     Examples:
         >>> import dirlink_core as dl
-        >>> net = dl.read([("a", "b"), ("a", "c"), ("b", "c")], format="edges")
+        >>> cycle = [(0, 1), (1, 2), (2, 0)]
+        >>> net = dl.Network.from_positions(list("abc"), cycle, weights=[5, 1, 3])
         >>> dl.rank(net, "out_degree")["node"].tolist()
-        ['c', 'b', 'a']
+        ['b', 'c', 'a']
 
     References:
         A baseline of Guo, Yang and Zhou (2012).
     """
-
-    def formula(self, received: np.ndarray, sent: np.ndarray) -> np.ndarray:
-        return -sent
+    return -sent
 
 
 DEGREE_RANKINGS = {
-    "degree_difference": DegreeDifference(),
-    "in_degree": InDegree(),
-    "out_degree": OutDegree(),
+    "degree_difference": ByDegree(degree_difference),
+    "in_degree": ByDegree(in_degree),
+    "out_degree": ByDegree(out_degree),
 }
 
 
