@@ -14,7 +14,7 @@ import numpy as np
 from dirlink_core.network import Network
 
 from .delimited import Table
-from .files import FORMATS, decoded, opened
+from .files import FORMATS, decoded, opened, readable
 from .links import find_nodes, to_network
 from .nodes import node_table
 from .objects import read_object
@@ -146,5 +146,9 @@ def read_pairs(path: Any, *ends: Column, **given: Any) -> np.ndarray:
 
 def read_text(path: Any, encoding: str | None = None) -> str:
     """A text file, decoded as ``read`` would decode it."""
-    with naming(path, "encoding"), open(path, "rb") as file:
-        return decoded(file, encoding).read().lstrip("\ufeff")
+    with (
+        naming(path, "encoding"),
+        readable(path) as file,
+        decoded(file, encoding) as text,
+    ):
+        return text.read().lstrip("\ufeff")

@@ -14,6 +14,7 @@ from .options import Links, Options, ReadError, choose, listed
 from .values import has_text
 
 TOP = 1000  # The layout of a table is judged on this many rows.
+WIDEST = 100  # Ends without usual names are sought among this many columns.
 
 # Source and target, in order of preference. Food webs and contests point upwards.
 USUAL = re.findall(
@@ -29,7 +30,7 @@ FILLER = r"\b(?:ids?|node|nodeid|vertex|name|label|user|gene|neuron|species)\b"
 # A row with zero under one of these names is no arc.
 WEIGHT = (
     r"(?:edge |link )?(?:weights?|w|wt|value|strength|label|counts?|freq|frequency|n"
-    r"|flow|synapses|exists|present)|(?:n|num|number of) \w+|\w+ count"
+    r"|flow|synapses|(?:syn|synapse) count|exists|present)"
 )
 KIND = (
     r"(?:is )?(?:directed|directional|oriented)|direction(?:ality)?|interaction"
@@ -45,6 +46,7 @@ MUTUAL = r": (?:mutual|both|bi-?directional|reciprocal|<->|electrical|gap.?junct
 # None of these is taken for an end unasked.
 NO_END = (
     rf"{WEIGHT}|{KIND}|unnamed \d+|index|idx|nbr|nr|no|(?:edge|row)(?: id)?|"
+    r"(?:n|num|number of) \w+|\w+ count|"
     r"(?:\w+ )?(?:year|date|time|timestamp|score|rating|sign|amount|distance)(?: \d)?"
 )
 # A cell that is worded like a heading, such as "target", "weight" or "node1".
@@ -109,28 +111,28 @@ def select(top: pd.DataFrame, options: Options) -> tuple[dict[str, int], list[st
         for role in ("source", "target", "weight", "time")
         if not isinstance(wanted := getattr(options, role), bool | None)
     }
-    if not {"source", "target"} <= set(places):
-        filled = top.columns.where(top.ne("").any().to_numpy() | top.empty, "")
-        source, target = usual_ends(filled) or _plausible_ends(top)
-        for end in source, target:  # Two columns of one name are refused.
-            choose(names, names[end], "column", "source" if end == source else "target")
-        # An end that was not given is the other one of the pair.
-        places.setdefault(
-            "source", target if places.get("target") == source else source
-        )
-        places.setdefault("target", source if places["source"] == target else target)
+    if "source" not in places or "target" not in places:
+        source, target = _find_ends(top)
+        if places.get("source") == target or places.get("target") == source:
+            source, target = target, source
+        places = {"source": source, "target": target} | places
     if places["source"] == places["target"]:
         raise ReadError("source= and target= are the same column.", "source", "target")
 
     ends = [str(names[places[end]]) for end in ("source", "target")]
-    notes = [] if ends == ["source", "target"] else ["columns " + " → ".join(ends)]
+    notes = []
+    if ends not in (["source", "target"], ["0", "1"]):
+        notes.append("columns " + " → ".join(ends))
     others = [j for j in range(len(names)) if j not in places.values()]
     for j in others:
         if is_named(names[j], f"{WEIGHT}|{KIND}"):
-            places.setdefault(words(names[j]), j)
+            places.setdefault(re.sub(r".*weights?$", "weight", words(names[j])), j)
     # Weights start with a digit, and so do dates, unless they end with their year.
-    looks_usable = top.head(1).apply(lambda x: x.str.contains(r"^\W?\d|\d{4}$").any())
-    spare = [names[j] for j in others if looks_usable.iloc[j] and names[j] != ""]
+    spare = [
+        names[j]
+        for j in others
+        if names[j] != "" and re.search(r"^\W?\d|\d{4}$", "".join(top.iloc[:1, j]))
+    ]
     if spare and options.weight is None and options.time is None:
         notes.append(f"weight= or time= could take {listed(spare)}")
     return places, notes
@@ -143,40 +145,75 @@ def read_frame(frame: pd.DataFrame, options: Options, nodes: Any = None) -> Link
     return Links(arcs, nodes, notes)
 
 
-def _plausible_ends(top: pd.DataFrame) -> tuple[int, int]:
-    """The first two columns that could be ends, if no other pair is plausible."""
+def _find_ends(top: pd.DataFrame) -> tuple[int, int]:
+    """The columns with usual names, or else the only plausible pair; or else ask."""
     names = top.columns.tolist()
+    is_filled = top.ne("").any().to_numpy() | top.empty
+    if usual := usual_ends(top.columns.where(is_filled, "")):
+        choose(names, names[usual[0]], "column", "source")  # This refuses namesakes.
+        choose(names, names[usual[1]], "column", "target")
+        return usual
+
+    for _, cells in top.items() if len(names) > 2 else ():
+        if len(set(names).intersection(cells) - {""}) > 1:
+            raise ValueError(
+                "its headings label its rows too, as in a matrix; put the rows' "
+                "labels in the first column, and only numbers in the others."
+            )
     labels = {
         j: set(cells.str.removesuffix(".0")) - {""}
-        for j, (name, cells) in enumerate(top.iloc[:, :100].items())
+        for j, (name, cells) in enumerate(top.iloc[:, :WIDEST].items())
         if _could_be_end(name, cells, len(names))
     }
     # A pair is plausible if some node occurs in both of its columns.
     shared = {(i, j): len(labels[i] & labels[j]) for i, j in combinations(labels, 2)}
     plausible = sorted(filter(shared.get, shared), key=lambda pair: -shared[pair])
-    has_header = any(isinstance(name, str) for name in names)
-    live = [name if j in labels and has_header else "" for j, name in enumerate(names)]
+    live = [
+        name if j in labels and has_header(top) else "" for j, name in enumerate(names)
+    ]
     hinted = usual_ends(live, loosely=True)
     first = next(iter(shared), None)
-    if first and set(hinted or first) == set(first):
-        is_text = [has_text(cells) for cells in labels.values()]
-        is_clear = plausible == [first] or len(names) == 2 or is_text == [True] * 2
-        # Numbers after the ends are weights, if the ends are text that recurs, or
-        # by the custom of files without a header.
-        is_custom = not has_header and first == (0, 1) and is_text[0] == is_text[1]
-        if not any(is_text[2:]) and (first in plausible or not plausible):
-            is_clear |= is_custom or (all(is_text[:2]) and first in plausible)
-        if is_clear and not (is_text[2:] and _is_serial(top.iloc[:, first[0]])):
-            is_backwards = is_named(names[first[0]], "target|to")
-            return hinted or (first[::-1] if is_backwards else first)
-    source, target = (names[j] for j in hinted or [*plausible, *shared, (0, 1)][0])
-    columns = listed(names if has_header or top.empty else top.iloc[0].tolist())
+    if (
+        first
+        and set(hinted or first) == set(first)
+        and _is_clear(top, labels, plausible)
+    ):
+        is_backwards = is_named(names[first[0]], "target|to")
+        return hinted or (first[::-1] if is_backwards else first)
+
+    source, target = hinted or [*plausible, *shared, (0, 1)][0]
+    shown = names if has_header(top) or top.empty else top.iloc[0].tolist()
     raise ReadError(
-        f"it is not clear which columns ({columns}) hold an arc's ends; "
-        f"choose them, perhaps as source={source!r}, target={target!r}.",
+        f"it is not clear which columns ({listed(shown)}) hold an arc's ends; "
+        f"choose them, perhaps as source={names[source]!r}, target={names[target]!r}.",
         "source",
         "target",
     )
+
+
+def has_header(table: pd.DataFrame) -> bool:
+    """Whether a table's columns have names, and not only positions."""
+    return any(isinstance(name, str) for name in table.columns)
+
+
+def _is_clear(top: pd.DataFrame, labels: dict[int, set], plausible: list) -> bool:
+    """Whether the first two of the columns that could be ends are plainly the ends."""
+    source, target, *others = labels
+    first = source, target
+    n_text = has_text(labels[source]) + has_text(labels[target])
+    if others and _is_serial(top.iloc[:, source]):
+        return False
+    if plausible == [first] or top.shape[1] == 2 or (n_text == 2 and not others):
+        return True
+    if any(has_text(labels[j]) for j in others) or (
+        plausible and first not in plausible
+    ):
+        return False
+    # The other columns are numbers. They are weights if the ends are text that
+    # recurs, and by custom in a file without a header.
+    if n_text == 2 and first in plausible:
+        return True
+    return not has_header(top) and first == (0, 1) and n_text != 1
 
 
 def _could_be_end(name: object, cells: pd.Series, width: int) -> bool:

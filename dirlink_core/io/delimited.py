@@ -33,13 +33,14 @@ class Table:
     """A delimited text.
 
     Attributes:
+        file: The text, kept so that its opener is the one to close it.
         sheet: The sheet of a workbook that it came from, if any.
         comments: The comments at its start.
         delimiter: The mark between cells. A space stands for any run of blanks.
     """
 
     def __init__(self, file: TextIO, sheet: str | None = None) -> None:
-        self.sheet = sheet
+        self.file, self.sheet = file, sheet
         self.rest = _blocks(file)
         self.start = next(self.rest, "").lstrip("\ufeff")
         self.comments = re.findall(r"\A(?:\s*[#%]+(?: .*|\r?$))*", self.start, re.M)[0]
@@ -51,11 +52,11 @@ class Table:
         mark = re.escape(self.delimiter)
         # A hashtag is no comment. Nor is "# 1" in a row of a table like those we save.
         remark = rf"[^{mark}\n]" if re.match("source[,\t]target", self.start) else "."
-        comment = rf"(?m)^[#%]+( {remark}*|[^{mark}\n]*)$"
+        comment = rf"(?m)^([#%]+|```)( {remark}*|[^{mark}\n]*)$"
         row = 1
         start = re.sub(".+", "", self.comments) + self.start[len(self.comments) :]
         for text in chain([start], self.rest):
-            if "#" in text or "%" in text:
+            if any(mark in text for mark in "#%`"):
                 text = _sub(comment, "", text)
             frame = _cells(text, self.delimiter, row)
             frame.index += row

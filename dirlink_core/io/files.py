@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
@@ -74,10 +75,16 @@ DAMAGE = (
 @contextmanager
 def opened(path: Any, options: Options) -> Iterator[Any]:
     """What a file holds: a ``Table``, ``Links``, or an array, DataFrame or graph."""
+    with readable(path) as file:
+        yield _contents(file, Path(path).name, options)
+
+
+@contextmanager
+def readable(path: Any) -> Iterator[Any]:
+    """A file or a pipe that can be rewound. Faults in reading it are put in words."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            rewindable = file if file.seekable() else io.BytesIO(file.read())
-            yield _contents(rewindable, Path(path).name, options)
+            yield file if file.seekable() else io.BytesIO(file.read())
     except UnicodeError:
         raise ReadError(
             "it is binary, or in an encoding that must be named, as in "
@@ -120,7 +127,10 @@ def _contents(file: Any, name: str, options: Options) -> Any:
             return _contents(unpack(file), name, options)
     for magic, load in ARRAYS.items():
         if re.match(magic, start):
-            return load(file)
+            try:
+                return load(file)
+            except (ValueError, TokenError) as error:
+                raise EOFError(error) from None
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         return _workbook(file, options)
     if start.startswith(b"PK\x03\x04"):
@@ -132,8 +142,9 @@ def _contents(file: Any, name: str, options: Options) -> Any:
         return Table(text)
     if format in ("graphml", "gexf"):
         return graphs.read_xml(text.detach(), options)
-    whole = text.read(LONGEST_TEXT)
-    if text.read(1):
+    with text:
+        whole = text.read(LONGEST_TEXT)
+    if len(whole) == LONGEST_TEXT:
         raise ValueError(
             f"it is past the limit of {LONGEST_TEXT:,} characters; use an edge list."
         )
@@ -153,7 +164,8 @@ def _format(start: str, name: str, options: Options) -> str | None:
         )
     if found in FORMATS and found != "json" and options.format in TABLES:
         raise ValueError(f"it is a {found} file; give a table, such as a CSV file.")
-    return options.format or found or ("sif" if ".sif" in name.lower() else None)
+    is_sif = re.search(r"(?i)\.sif\b", name)
+    return options.format or found or ("sif" if is_sif else None)
 
 
 def _node_link(text: str) -> Any:

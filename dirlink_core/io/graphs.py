@@ -7,6 +7,7 @@ import html
 import io
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 from xml.etree import ElementTree
 
@@ -18,6 +19,7 @@ from .options import Links, Options, choose
 from .values import clean
 
 ENDS = ["source", "target"]
+KEYWORDS = {*ENDS, "id", "label", "name", "weight", "value", "directed"}
 DEEPEST_GML = 100
 DIRECTIONS = {
     "1": "directed",
@@ -73,6 +75,11 @@ def _links(graphs: list[Graph], options: Options, strict: bool = True) -> Links:
     return read_frame(edges, options, nodes.set_axis(labels))
 
 
+def _key(name: str) -> str:
+    """An attribute's name. Those that we look for may come in any case."""
+    return name.lower() if name.lower() in KEYWORDS else name
+
+
 def _unescape(text: str) -> str:
     # html.unescape alone would also change the "&copy" of "?a=1&copy=2".
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
@@ -81,6 +88,7 @@ def _unescape(text: str) -> str:
 def read_pajek(text: str, options: Options) -> Links:
     """A .net file, or a network of a .paj project."""
     graphs, part, title = [Graph()], "*network", ""
+    traits = {}  # A partition or a vector has a value for each vertex.
     text = re.sub(r"(?m)^[ \t]*[%#].*", "", text)
     if not re.search(r"(?i)\*(arcs|edges|matrix)", text):
         raise ValueError("it has no *Arcs, *Edges or *Matrix; it may be cut off.")
@@ -89,8 +97,10 @@ def read_pajek(text: str, options: Options) -> Links:
         keyword = keyword.lower()
         if re.fullmatch(PAJEK_PARTS, keyword):
             part, title = keyword, heading.strip()
-        elif part != "*network" or keyword == "*description":
+        elif keyword == "*description":
             continue
+        elif part != "*network":
+            traits[title or part] = body.split()
         elif keyword == "*vertices":
             n, first_mode, *_ = map(
                 int, re.findall(r"\d+", heading.split("%")[0] + " 0 0")
@@ -102,6 +112,11 @@ def read_pajek(text: str, options: Options) -> Links:
             graphs[-1].edge += _pajek_links(body, keyword)
         else:
             raise ValueError(f"{keyword} is no Pajek section, or is out of place.")
+    for graph, (name, values) in product(graphs, traits.items()):
+        if len(values) == len(graph.node):
+            value_of = {str(id): value for id, value in enumerate(values, 1)}
+            for node in graph.node:
+                node[name] = value_of.get(node["id"])
     return _links(graphs, options)
 
 
@@ -165,7 +180,7 @@ def read_gml(text: str, options: Options) -> Links:
             path.append(key.lower())
             abouts.append({})
         elif key:
-            abouts[-1][key.lower()] = _unescape(value.strip('"'))
+            abouts[-1][_key(key)] = _unescape(value.strip('"'))
         elif closing:
             about, graph = abouts.pop(), graphs[-1]
             if path in (["graph", "node"], ["graph", "edge"]):
@@ -204,9 +219,9 @@ def read_xml(file: Any, options: Options) -> Links:
             for owner in defaults.keys() & {get("for"), get("class")} or defaults:
                 for key in element.findall("{*}attribute") or [element]:
                     name = key.get("attr.name") or key.get("title") or key.get("id", "")
-                    names[owner, key.get("id")] = name.lower()
+                    names[owner, key.get("id")] = _key(name)
                     if default := key.findtext("{*}default"):
-                        defaults[owner][name.lower()] = default
+                        defaults[owner][_key(name)] = default
         elif tag == "hyperedge":
             raise ValueError("it has hyperedges; export plain edges.")
         elif tag in defaults and graphs:

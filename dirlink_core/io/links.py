@@ -156,7 +156,7 @@ def _records(
         cells = pd.concat(arcs["weight"][mask] for mask in masks)
         weights = to_numbers(cells, semicolons=links.delimiter == ";")
         _require(weights > 0, cells, "a positive number")
-        links.notes.append(f"weights total {weights.sum():,.10g}")
+        links.notes.append(f"weights from {weights.min():g} to {weights.max():g}")
     if options.time is not None:
         cells = pd.concat(arcs["time"][mask] for mask in masks)
         times = to_times(cells, options.dayfirst)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from .columns import NO_END, TOP, is_named, read_frame, usual_ends
+from .columns import NO_END, TOP, has_header, is_named, read_frame, usual_ends
 from .options import Links, Options, ReadError
 from .values import TOTAL, has_text, to_numbers
 
@@ -69,16 +69,16 @@ def read_grid(frame: pd.DataFrame, options: Options) -> Links | None:
     """A table of numbers as a matrix, or None if it is an edge list after all."""
     frame = _without_margins(frame)
     first = frame.iloc[:, 0].astype(str).fillna("")
-    has_header = any(isinstance(name, str) for name in frame.columns)
+    is_headed = has_header(frame)
     n, width = frame.shape
     is_square = n == width and frame.columns[0] != "" and not has_text(first)
-    if is_square and not (has_header and _rises(first)):
+    if is_square and not (is_headed and _rises(first)):
         values, axes = _numbers(frame, options), [frame.columns] * 2
         is_matrix = n > WIDEST_EDGE_LIST or (n > 2 and _is_plain(values))
     else:
         values = _numbers(frame.iloc[:, 1:], options)
         rows = pd.Index(frame.iloc[:, 0].to_numpy())
-        if has_header:
+        if is_headed:
             axes = [rows, _as_rows(frame.columns[1:], rows)]
             is_matrix = _heads_matrix(axes[1], rows, values)
         else:  # The columns are in the order of the rows.
@@ -89,7 +89,7 @@ def read_grid(frame: pd.DataFrame, options: Options) -> Links | None:
     if fits and (is_matrix or options.format):
         return _read_labelled(values, axes, options)
     is_sparse = width > 2 and np.mean(values == 0) > 0.3
-    if options.format or is_sparse or (n == 2 and width > 3 and not has_header):
+    if options.format or is_sparse or (n == 2 and width > 3 and not is_headed):
         remedy = "pass format='matrix'" if fits else "it is cut off or needs labels"
         raise ReadError(
             f"it could be a matrix; if it is, {remedy}. "

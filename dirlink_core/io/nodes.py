@@ -7,8 +7,8 @@ import pandas as pd
 
 from .delimited import Table, tidy
 from .files import opened
+from .header import below_title
 from .options import Links, Options, ReadError, naming
-from .tables import below_title
 from .values import NO_VALUE, NUMBER, clean, is_text, to_numbers
 
 

@@ -56,25 +56,34 @@ def _read_networkx(graph: Any, options: Options) -> Links:
 
 def _read_dataframe(frame: pd.DataFrame, options: Options) -> Links:
     """A matrix or an edge list. Either may keep labels in its index."""
-    grid, index = frame.head(TOP), frame.index
-    if frame.columns.name is not None and not options.format:  # from crosstab or pivot
+    if frame.columns.name and not (
+        options.format or options.has_ends
+    ):  # from crosstab or pivot
         options = options._replace(format="matrix")
-    has_labels = index.nlevels == 1 and (
-        index.inferred_type == "string"
-        or set(map(str, grid.index)) == set(map(str, frame.columns))
-        or (options.format == "matrix" and not index.equals(pd.RangeIndex(len(index))))
-    )
-    has_labels &= not index.equals(pd.RangeIndex(frame.shape[1])) or not index.equals(
-        frame.columns
-    )
-    grid = frame.reset_index(names="", allow_duplicates=True) if has_labels else frame
+    grid = frame
+    if _has_row_labels(frame, options):
+        grid = frame.reset_index(names="", allow_duplicates=True)
     if could_be_matrix(grid.head(TOP), options) and (links := read_grid(grid, options)):
         return links
-    levels = [name for name in index.names if name is not None]
-    is_asked = options.names & {str(name).casefold() for name in levels}
-    are_ends = levels[1:] or any(is_named(name, HEADING) for name in levels)
-    if is_asked or (
-        are_ends and not options.has_ends and not usual_ends(frame.columns)
-    ):
+
+    levels = [str(name).casefold() for name in frame.index.names if name is not None]
+    could_be_ends = len(levels) > 1 or any(is_named(name, HEADING) for name in levels)
+    has_ends = options.has_ends or usual_ends(frame.columns)
+    if options.names.intersection(levels) or (could_be_ends and not has_ends):
         frame = frame.reset_index(allow_duplicates=True)  # as after groupby
     return read_frame(frame, options)
+
+
+def _has_row_labels(frame: pd.DataFrame, options: Options) -> bool:
+    """Whether the index could label a matrix's rows, and does not just count them."""
+    index = frame.index
+    if index.nlevels > 1 or (
+        isinstance(index, pd.RangeIndex) and index.equals(frame.columns)
+    ):
+        return False
+    if options.format == "matrix" and not index.equals(pd.RangeIndex(len(index))):
+        return True
+    is_alike = set(map(str, index[: frame.shape[1] + 1])) == set(
+        map(str, frame.columns)
+    )
+    return is_alike or index.inferred_type == "string"

@@ -132,6 +132,7 @@ def test_graph_formats(save, name, text, nodes, expected):
         ("x.json", '{"nodes": [1, 2],\n"links": [1, 2]}', "JSON"),
         ("x.dot", "digraph G {\na -> b\n}", "Graphviz"),
         ("x.xls", b"\xd0\xcf\x11\xe0", "damaged"),
+        ("x.parquet", b"PAR1\x15 and no more", "cut off"),
         ("x.xlsx", b"PK\x03\x04 and no more", "cut off"),
         *[
             ("x", module.compress(b"1 2\n" * 99)[:-9], "cut off")
@@ -152,6 +153,8 @@ def test_missing_file(tmp_path):
 
 def test_one_network_of_a_project(save):
     assert links(parse(save(PROJECT), sheet="two")) == {"2>1"}
+    project = '*Vector kg\n*Vertices 2\n5\n7\n*Network w\n*Vertices 2\n2 "a"\n*Arcs\n'
+    assert parse(save(project), nodes=True).traits.kg.to_dict() == {"1": 5, "a": 7}
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

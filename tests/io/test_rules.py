@@ -89,6 +89,8 @@ def test_typed_files(name):
         ("from,to/1.0,2/2.0,3/,4/3.00,1", "1>2 2>3 3>1"),
         ("source,target/1.0,1.1/1.1,1.10", "1.0>1.1 1.1>1.10"),
         ("source,target/Zoe\u0308,A\u202fB/A B\xa0,Zoë", "Zoë>A_B A_B>Zoë"),
+        ("from,to,n/a,b,1/b,c,1/c,a,1/Total,,3", CYCLE),
+        ("source,target,n_references/a,b,0/b,c,1/c,a,0", CYCLE),
         # Comments
         ("a b/% half way/b c # why/c a/#end", CYCLE),
         ("a,b/# checked by A, B/b,c/c,a", CYCLE),

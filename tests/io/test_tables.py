@@ -138,6 +138,8 @@ def test_numeric_labels(save, text):
     ("text", "cause"),
     [
         ("", "empty"),
+        ("a,b,c,\n0,1,0,a\n0,0,2,b\n1,0,0,c\n", "as in a matrix"),
+        (",a,b,c\na,0,one,0\nb,0,0,2\nc,1,0,0\n", "as in a matrix"),
         ("# only this\n\n", "empty"),
         ("source,target\n", "no rows"),
         ("x,y\na,b\nb,c\n", "header="),
