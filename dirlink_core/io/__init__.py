@@ -1,7 +1,8 @@
 """Files, graphs, tables and matrices to ``Network``, by the rules in *Formats*.
 
-``files`` opens a file, and ``tables``, ``graphs`` and ``objects`` find its ``Links``.
-``nodes`` adds any traits, and ``links`` builds the network.
+``files`` opens a file. ``tables``, ``matrices``, ``graphs`` and ``objects`` turn any
+input into one table of links, in which ``columns`` finds the ends. ``links`` then
+builds the network, with any traits from ``nodes``.
 """
 
 import logging

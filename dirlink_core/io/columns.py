@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from .options import Links, Options, ReadError, choose, listed
-from .values import has_text
+from .values import has_text, is_text
 
 TOP = 1000  # The layout of a table is judged on this many rows.
 WIDEST = 100  # Ends without usual names are sought among this many columns.
@@ -29,20 +29,25 @@ USUAL = re.findall(
 FILLER = r"\b(?:ids?|node|nodeid|vertex|name|label|user|gene|neuron|species)\b"
 # A row with zero under one of these names is no arc.
 WEIGHT = (
-    r"(?:edge |link )?(?:weights?|w|wt|value|strength|label|counts?|freq|frequency|n"
-    r"|flow|synapses|(?:syn|synapse) count|exists|present)"
+    r"(?:\w+ )?(?:weights?|strength|freq|frequency)(?: \w+)?|w|wt|value|flow"
+    r"|(?:syn |synapse )?counts?|n|synapses|visits|interactions|label|exists|present"
 )
 KIND = (
-    r"(?:is )?(?:directed|directional|oriented)|direction(?:ality)?|interaction"
-    r"|relation(?:ship)?|(?:edge|link|synapse|connection|interaction|relation)? ?"
+    r"(?:is )?(?:(?:un)?directed|directional|oriented)|direction(?:ality)?"
+    r"|interaction|relation(?:ship)?"
+    r"|(?:edge|link|synapse|connection|interaction|relation)? ?"
     r"(?:type|kind|direction)(?: name)?"
 )
-# Under such a name, these say that a link is no plain arc; "no" needs "directed".
+# These match "name: value" in such a column, where a link is no plain arc.
 UNORIENTED = (
-    r"directed: (?:0|0\.0|f|false|n|no)"
+    r"\b(?:directed|directional|oriented): (?:0|0\.0|f|false|n|no)"
+    r"|undirected: (?:1|1\.0|t|true|y|yes)"
     r"|: (?:u|un-?directed|unoriented|--|pp|in-complex-with|interacts-with)"
 )
-MUTUAL = r": (?:mutual|both|bi-?directional|reciprocal|<->|electrical|gap.?junction)"
+MUTUAL = (
+    r": (?:mutual|both|bi-?directional|reciprocal|<->"
+    r"|elec|electric|electrical|ej|gap|gap.?junction)"
+)
 # None of these is taken for an end unasked.
 NO_END = (
     rf"{WEIGHT}|{KIND}|unnamed \d+|index|idx|nbr|nr|no|(?:edge|row)(?: id)?|"
@@ -126,7 +131,9 @@ def select(top: pd.DataFrame, options: Options) -> tuple[dict[str, int], list[st
     others = [j for j in range(len(names)) if j not in places.values()]
     for j in others:
         if is_named(names[j], f"{WEIGHT}|{KIND}"):
-            places.setdefault(re.sub(r".*weights?$", "weight", words(names[j])), j)
+            places.setdefault(
+                re.sub(r"^(edge |link )?weights?$", "weight", words(names[j])), j
+            )
     # Weights start with a digit, and so do dates, unless they end with their year.
     spare = [
         names[j]
@@ -155,7 +162,7 @@ def _find_ends(top: pd.DataFrame) -> tuple[int, int]:
         return usual
 
     for _, cells in top.items() if len(names) > 2 else ():
-        if len(set(names).intersection(cells) - {""}) > 1:
+        if sum(map(is_text, set(names).intersection(cells))) > 1:
             raise ValueError(
                 "its headings label its rows too, as in a matrix; put the rows' "
                 "labels in the first column, and only numbers in the others."
@@ -165,6 +172,10 @@ def _find_ends(top: pd.DataFrame) -> tuple[int, int]:
         for j, (name, cells) in enumerate(top.iloc[:, :WIDEST].items())
         if _could_be_end(name, cells, len(names))
     }
+    if 0 in labels and is_named(names[0], "id") and counts_up(top.iloc[:, 0]):
+        ids = labels.pop(0)  # They number the rows, unless a column refers to them.
+        if any(ids & others for others in labels.values()):
+            labels = {0: ids} | labels
     # A pair is plausible if some node occurs in both of its columns.
     shared = {(i, j): len(labels[i] & labels[j]) for i, j in combinations(labels, 2)}
     plausible = sorted(filter(shared.get, shared), key=lambda pair: -shared[pair])
@@ -181,7 +192,8 @@ def _find_ends(top: pd.DataFrame) -> tuple[int, int]:
         is_backwards = is_named(names[first[0]], "target|to")
         return hinted or (first[::-1] if is_backwards else first)
 
-    source, target = hinted or [*plausible, *shared, (0, 1)][0]
+    alike = [(i, j) for i, j in shared if has_text(labels[i]) == has_text(labels[j])]
+    source, target = hinted or [*plausible, *alike, (0, 1)][0]
     shown = names if has_header(top) or top.empty else top.iloc[0].tolist()
     raise ReadError(
         f"it is not clear which columns ({listed(shown)}) hold an arc's ends; "
@@ -218,7 +230,7 @@ def _is_clear(top: pd.DataFrame, labels: dict[int, set], plausible: list) -> boo
 
 def _could_be_end(name: object, cells: pd.Series, width: int) -> bool:
     """False for row numbers, fractions, and columns named as something else."""
-    if cells.eq("").all() or (is_named(name, "|id") and counts_up(cells)):
+    if cells.eq("").all() or (is_named(name, "") and counts_up(cells)):
         return False
     if is_named(name, NO_END):  # Over text, w or label may still name an end.
         return is_named(name, WEIGHT) and has_text(cells)

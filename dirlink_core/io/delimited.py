@@ -50,14 +50,17 @@ class Table:
     def frames(self) -> Iterator[pd.DataFrame]:
         """Each block's cells, indexed by row from 1. A comment is a blank row."""
         mark = re.escape(self.delimiter)
-        # A hashtag is no comment. Nor is "# 1" in a row of a table like those we save.
-        remark = rf"[^{mark}\n]" if re.match("source[,\t]target", self.start) else "."
-        comment = rf"(?m)^([#%]+|```)( {remark}*|[^{mark}\n]*)$"
-        row = 1
         start = re.sub(".+", "", self.comments) + self.start[len(self.comments) :]
+        # A hashtag is no comment, unless the labels are numbers.
+        comment = rf" .*|[^{mark}\n]*"
+        if re.match(r"\s*\d+\W+\d", start):
+            comment = ".*"
+        elif re.match("source[,\t]target", start):  # We may have saved a label "# 1".
+            comment = rf"[^{mark}\n]*"
+        row = 1
         for text in chain([start], self.rest):
             if any(mark in text for mark in "#%`"):
-                text = _sub(comment, "", text)
+                text = _sub(rf"(?m)^([#%]+|```)({comment})$", "", text)
             frame = _cells(text, self.delimiter, row)
             frame.index += row
             row += len(frame)

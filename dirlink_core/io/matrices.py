@@ -74,7 +74,7 @@ def read_grid(frame: pd.DataFrame, options: Options) -> Links | None:
     is_square = n == width and frame.columns[0] != "" and not has_text(first)
     if is_square and not (is_headed and _rises(first)):
         values, axes = _numbers(frame, options), [frame.columns] * 2
-        is_matrix = n > WIDEST_EDGE_LIST or (n > 2 and _is_plain(values))
+        is_matrix = _is_plain(values)
     else:
         values = _numbers(frame.iloc[:, 1:], options)
         rows = pd.Index(frame.iloc[:, 0].to_numpy())
@@ -83,7 +83,7 @@ def read_grid(frame: pd.DataFrame, options: Options) -> Links | None:
             is_matrix = _heads_matrix(axes[1], rows, values)
         else:  # The columns are in the order of the rows.
             axes = [rows, rows]
-            is_matrix = n > 2 and has_text(first)
+            is_matrix = has_text(first) and _is_plain(values)
 
     fits = values.shape == tuple(map(len, axes))
     if fits and (is_matrix or options.format):
@@ -112,8 +112,10 @@ def _rises(cells: pd.Series) -> bool:
 
 
 def _is_plain(square: np.ndarray) -> bool:
-    """Whether a square has an empty diagonal, or only zeros and ones."""
-    return not np.nan_to_num(square.diagonal()).any() or _is_binary(square)
+    """Whether a square is too wide, or too like a matrix, to be a list of arcs."""
+    has_loops = np.nan_to_num(square.diagonal()).any()
+    is_like = len(square) > 2 and (not has_loops or _is_binary(square))
+    return is_like or len(square) > WIDEST_EDGE_LIST
 
 
 def _heads_matrix(headings: pd.Index, rows: pd.Index, values: np.ndarray) -> bool:
@@ -131,6 +133,8 @@ def _read_labelled(values: np.ndarray, axes: list, options: Options) -> Links:
     if any(axis.has_duplicates or "" in axis or axis.hasnans for axis in axes):
         raise ValueError("the matrix has a label twice, or a blank one; mend it.")
     kept = [~axis.astype(str).str.fullmatch(TOTAL) for axis in axes]
+    for mask, lines in zip(kept, (values, values.T), strict=True):
+        mask[-1] &= not _ends_with_sums(np.nan_to_num(lines))
     rows, columns = (axis[mask] for axis, mask in zip(axes, kept, strict=True))
     is_cut = len(rows) < len(columns) and columns[: len(rows)].equals(rows)
     if is_cut and not options.format:
@@ -140,6 +144,13 @@ def _read_labelled(values: np.ndarray, axes: list, options: Options) -> Links:
     links = read_matrix(values[np.ix_(*kept)], options, [rows, columns])
     links.notes.append(f"a matrix from {len(rows)} rows to {len(columns)} columns")
     return links
+
+
+def _ends_with_sums(rows: np.ndarray) -> bool:
+    """Whether the last row adds up the others, whatever it is called."""
+    above, last = rows[:-1], rows[-1]
+    exceeds = last > above.max(axis=0, initial=0)
+    return exceeds.sum() > 1 and np.allclose(above.sum(axis=0), last, atol=0)
 
 
 def _is_binary(values: np.ndarray) -> bool:

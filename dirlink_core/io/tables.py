@@ -80,11 +80,15 @@ def _refuse_adjacency(top: pd.DataFrame) -> None:
     first, second, further = (
         set(part.ravel()) - {""} for part in np.hsplit(cells, [1, 2])
     )
-    is_ragged = n_filled(top).nunique() > 1 and further & (first | second)
-    if is_ragged or (has_text(further & first) and first & second):
+    if n_filled(top).nunique() > 1:
+        is_doubtful = has_text(further) or further & (first | second)
+    else:
+        is_doubtful = has_text(further & first) and first & second
+    if is_doubtful:
         raise ReadError(
-            "it could be an adjacency list; pass format='adjacency' if so, "
-            "or else choose the columns, perhaps as source=0, target=1.",
+            "it could be an adjacency list; pass format='adjacency' if so. If not, "
+            "quote any label that holds the delimiter, or choose the columns, "
+            "perhaps as source=0, target=1.",
             "format",
             "source",
             "target",

@@ -151,7 +151,7 @@ def test_numeric_labels(save, text):
         ("a\nb\na\n", "one column"),
         ("1 2\n2 3\n3", "cut off"),
         ("source,target\na,b\nSmith, J,b\n", "row 3 has too many"),
-        ("a b\nRed fox c\nb a\n", "row 2 has too many"),
+        ("a b\nRed fox c\nb a\n", "quote any label"),
         ('source,target\na,b\nb,"c', "row 3 opens a quote"),
         ('source,target,note\na,b,"x\nb,c,y\nc,a,"z"\n', "row 2 opens a quote"),
         ("source,target,w\n10,11,1\n11,12,1\n12,1", "cut off"),
