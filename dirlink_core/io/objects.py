@@ -37,12 +37,18 @@ def read_object(x: Any, options: Options) -> Links:
 
 
 def _read_networkx(graph: Any, options: Options) -> Links:
-    edges = list(graph.edges(data=True))
-    for source, target in graph.graph.get("unoriented", ()):
-        if source in graph and target in graph:  # A subgraph inherits the whole list.
-            edges.append((source, target, {"direction": "undirected"}))
-    frame = pd.DataFrame(edges, columns=["source", "target", "about"], dtype=object)
-    abouts = frame.pop("about").tolist()
+    # Three flat lists, since a tuple for each edge would keep the collector busy.
+    sources, targets, abouts = [], [], []
+    unoriented = [
+        (source, target, {"direction": "undirected"})
+        for source, target in graph.graph.get("unoriented", ())
+        if source in graph and target in graph  # A subgraph inherits the whole list.
+    ]
+    for source, target, about in chain(graph.edges(data=True), unoriented):
+        sources.append(source)
+        targets.append(target)
+        abouts.append(about)
+    frame = pd.DataFrame({"source": sources, "target": targets}, dtype=object)
     for name in dict.fromkeys(chain.from_iterable(abouts)):
         if name not in ("source", "target", "label"):
             default = 1 if name == "weight" else None

@@ -81,9 +81,9 @@ def _refuse_adjacency(top: pd.DataFrame) -> None:
         set(part.ravel()) - {""} for part in np.hsplit(cells, [1, 2])
     )
     if n_filled(top).nunique() > 1:
-        is_doubtful = has_text(further) or further & (first | second)
+        is_doubtful = has_text(further) or bool(further & (first | second))
     else:
-        is_doubtful = has_text(further & first) and first & second
+        is_doubtful = has_text(further & first) and bool(first & second)
     if is_doubtful:
         raise ReadError(
             "it could be an adjacency list; pass format='adjacency' if so. If not, "
