@@ -190,15 +190,23 @@ class Series(Scorer):
         return self.step.T.tocsr()
 
     def _powers(self, sources: np.ndarray, targets: np.ndarray) -> Iterator[Any]:
-        """The walks from each source to each target, for lengths of 1 and upwards."""
+        """The walks from each source to each target, for lengths of 1 and upwards.
+
+        The targets are distinct and in order.
+        """
+        # Picking columns copies them, which costs about as much as a step.
+        columns = slice(None) if len(targets) == self.net.n_nodes else targets
         walks = self.step[sources]
-        yield walks[:, targets]
+        yield walks[:, columns]
         for _ in range(2, self.steps):
             check_interrupt()
-            walks = walks @ self.step
-            if sp.issparse(walks) and walks.nnz > DENSE_SHARE * np.prod(walks.shape):
-                walks = walks.toarray(order="F")
-            yield walks[:, targets]
+            if sp.issparse(walks):
+                walks = walks @ self.step
+                if walks.nnz > DENSE_SHARE * np.prod(walks.shape):
+                    walks = walks.toarray(order="F")
+            else:  # the same product, but scipy is quicker this way round
+                walks = (self._step_back @ walks.T).T
+            yield walks[:, columns]
         yield walks @ self._step_back[targets].T  # the costliest step, cut to size
 
     def _by_length(self, pairs: np.ndarray) -> np.ndarray:
@@ -254,7 +262,9 @@ class Series(Scorer):
         targets = np.flatnonzero(allowed).astype(np.int32)
         floor = max(floor, np.nextafter(0, 1))  # which leaves out the zeros
         for block in blocks(rows[self.net.out_degree[rows] > 0], self.block_size):
-            walks = sum(map(_dense, self._powers(block, targets)))
+            walks = np.zeros((len(block), len(targets)), order="F")
+            for power in self._powers(block, targets):
+                walks += _dense(power)
             factors = np.outer(self.source_factor[block], self.target_factor[targets])
             scores = _rounded(factors * walks)
             yield best_in_rows(self.net, block, targets, scores, floor, most)
