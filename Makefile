@@ -32,9 +32,13 @@ notebooks: $(READY)
 results: $(READY)
 	$(BIN)/dirlink reproduce --out data/results
 
-bench: $(READY)
+# A stopped run resumes. For some rows again: make bench BENCH="auto --only orient --again"
+bench: .venv/peers-installed
+	$(BIN)/python tests/benchmarks/run.py $(BENCH)
+
+.venv/peers-installed: $(READY)
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[bench]"
-	$(BIN)/python tests/benchmarks/run.py
+	touch $@
 
 $(READY): requirements.txt pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -4,7 +4,10 @@ A function takes the adjacency matrix and the options of ours, and answers in th
 shape.
 """
 
+import json
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,14 +17,63 @@ CHUNK = 5_000_000  # paths in a block of rows
 DENSE_ROWS = 32
 
 
-def pandas_read(path, sort=False):
-    table = pd.read_csv(path, dtype=str, na_filter=False)
-    codes, labels = pd.factorize(
-        pd.concat([table["source"], table["target"]], ignore_index=True), sort=sort
-    )
-    return sp.csr_array(
-        (np.ones(len(table)), codes.reshape(2, -1)), shape=(len(labels), len(labels))
-    ), labels
+class Data(NamedTuple):
+    """What a peer has read. The matrix holds the weights, if there are any."""
+
+    matrix: sp.csr_array
+    labels: pd.Index
+    events: pd.DataFrame | None = None
+    traits: pd.DataFrame | None = None
+
+
+def pandas_read(path, weight=None, time=None, nodes=None, sort=False):
+    if path.endswith(".parquet"):
+        table = pd.read_parquet(path)
+    elif path.endswith(".ods"):
+        table = pd.read_excel(path, engine="calamine")
+    else:
+        ends = {"source": str, "target": str}
+        columns = [*ends, *filter(None, [weight, time])]
+        table = pd.read_csv(path, usecols=columns, dtype=ends, na_filter=False)
+    ends = pd.concat([table["source"], table["target"]], ignore_index=True)
+    codes, labels = pd.factorize(ends, sort=sort)
+    values = table[weight].to_numpy(float) if weight else np.ones(len(table))
+    matrix = sp.csr_array((values, codes.reshape(2, -1)), shape=(len(labels),) * 2)
+    if not weight:
+        matrix.data[:] = 1  # repeats were added up
+    events = traits = None
+    if time:
+        events = _table(*codes.reshape(2, -1), time=pd.to_datetime(table[time]))
+        events = events.sort_values("time")
+    if nodes:
+        traits = pd.read_csv(nodes, index_col=0).reindex(labels)
+    return Data(matrix, labels, events, traits)
+
+
+def scipy_read(path, sort=False):
+    matrix = sp.load_npz(path)
+    return Data(matrix, pd.RangeIndex(matrix.shape[0]))
+
+
+def networkx_read(path, format=None, sort=False):
+    import networkx as nx
+
+    if format == "adjacency":
+        graph = nx.read_adjlist(path, create_using=nx.DiGraph)
+    else:
+        graph = nx.node_link_graph(json.loads(Path(path).read_text()), edges="edges")
+    labels = sorted(graph) if sort else list(graph)
+    return Data(nx.to_scipy_sparse_array(graph, labels), pd.Index(labels))
+
+
+def reader(path):
+    """The peer that reads a file of this name."""
+    others = {".npz": scipy_read, ".json": networkx_read, ".adjlist": networkx_read}
+    return others.get(Path(path).suffix, pandas_read)
+
+
+def pandas_save(table, path):
+    table.to_latex(path, index=False, escape=True, float_format="%.3f")
 
 
 def _table(source, target, **columns):
@@ -112,16 +164,39 @@ def scipy_explain(a, source, target):
     return pd.DataFrame(rows, columns=["kind", "via", "peer"])
 
 
-def sklearn_evaluate(a, methods, repeats):
-    """Each index as a dense matrix, by ``roc_auc_score`` on ``evaluate``'s split."""
-    from sklearn.metrics import roc_auc_score
-
+def _seen(a, repeats):
+    """The arcs that are left in the first split of ``evaluate``."""
     assert repeats == 1
     arcs = np.column_stack(a.nonzero())
-    kept = np.random.default_rng([0, 10**8, 0]).permutation(len(arcs)) >= round(
-        0.1 * len(arcs)
-    )
-    seen = sp.csr_array((np.ones(kept.sum()), arcs[kept].T), shape=a.shape)
+    places = np.random.default_rng([0, 10**8, 0]).permutation(len(arcs))
+    kept = places >= round(0.1 * len(arcs))
+    return sp.csr_array((np.ones(kept.sum()), arcs[kept].T), shape=a.shape)
+
+
+def sklearn_measures(a, methods, repeats):
+    """The three of our five measures that scikit-learn has, on dense scores."""
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    assert methods == ["common_neighbors"]
+    seen = _seen(a, repeats)
+    gap = a - seen
+    free = (seen.toarray() == 0) & ~np.eye(a.shape[0], dtype=bool)
+    hidden, scores = a.toarray()[free] > 0, (seen @ seen).toarray()[free]
+    crossings = np.outer(gap.sum(axis=1), gap.sum(axis=0))[free]
+    weights = np.where(hidden, 1, crossings)
+    measures = {
+        "auc": roc_auc_score(hidden, scores),
+        "average_precision": average_precision_score(hidden, scores),
+        "matched_auc": roc_auc_score(hidden, scores, sample_weight=weights),
+    }
+    return pd.DataFrame({"method": methods} | measures)
+
+
+def sklearn_evaluate(a, methods, repeats):
+    """Each index as a dense matrix, by ``roc_auc_score``."""
+    from sklearn.metrics import roc_auc_score
+
+    seen = _seen(a, repeats)
     out, into, common = (
         seen.sum(axis=1)[:, None],
         seen.sum(axis=0),
@@ -224,6 +299,23 @@ def scipy_summarize(results):
     ).reset_index()
 
 
+def scipy_compare(results, baseline):
+    from scipy import stats
+
+    tables = []
+    for _, part in results.groupby("fraction"):
+        wide = part.pivot(index="repeat", columns="method", values="auc")
+        test = stats.ttest_rel(wide.drop(columns=baseline), wide[[baseline]])
+        low, high = test.confidence_interval()
+        tables.append(pd.DataFrame({"low": low, "high": high, "p": test.pvalue}))
+    return pd.concat(tables)
+
+
+def _weights(a):
+    """A peer is spared the weights if they are all 1."""
+    return None if a.data.max() == 1 else a.data.tolist()
+
+
 def _igraph(a):
     import igraph
 
@@ -252,8 +344,13 @@ def _ranks(values):
     )
 
 
+def scipy_rank(a, method):
+    assert method == "in_degree"
+    return _ranks(a.sum(axis=0))
+
+
 def igraph_rank(a, method):
-    return _ranks(_igraph(a).pagerank())
+    return _ranks(_igraph(a).pagerank(weights=_weights(a)))
 
 
 def networkit_rank(a, method):
@@ -289,9 +386,8 @@ def springrank_conformity(a, method):
 
 
 def igraph_eades(a, method):
-    return _table(
-        *np.column_stack(a.nonzero())[_igraph(a).feedback_arc_set(method="eades")].T
-    )
+    cut = _igraph(a).feedback_arc_set(_weights(a), method="eades")
+    return _table(*np.column_stack(a.nonzero())[cut].T)
 
 
 def igraph_eades_one_way(a, method):

@@ -7,7 +7,6 @@ import peers
 
 import dirlink_core as dl
 
-NETWORKS = ["everglades", "mangrove", "florida_bay", "celegans", "polblogs"]
 OURS = [
     (1, 2),
     (1, 4),
@@ -28,7 +27,7 @@ THEIRS = [
 SPLITS, SPEEDUP, SHORTFALL = 2, 5, 0.002
 
 
-def curve(network, quick):
+def curve(network):
     """A row for each side and effort, with means over the same splits.
 
     Only our time includes computing the AUC.
@@ -36,10 +35,8 @@ def curve(network, quick):
     net, rows = dl.datasets.load(network), []
     dl.evaluate(net, methods=dl.BlockModel(1, 1), repeats=1, n_jobs=1)  # compiles
     stretch = max(1, net.n_arcs / 2000) ** 0.75
-    methods = [
-        ("dirlink", dl.BlockModel(*effort)) for effort in OURS[: 4 if quick else None]
-    ]
-    for chains, seconds in THEIRS[: 2 if quick else None]:
+    methods = [("dirlink", dl.BlockModel(*effort)) for effort in OURS]
+    for chains, seconds in THEIRS:
         methods.append(
             ("graph-tool", peers.GraphTool("bernoulli", chains, seconds * stretch))
         )

@@ -1,96 +1,162 @@
 """One measurement, in a process of its own. A peer's process never imports dirlink.
 
-usage: python job.py call|command '[FUNCTION, OPTIONS, NETWORK]' OUT
+usage: python job.py call|command JOB
 
-``call`` times a function on a network that is already in memory, and pickles its best
-time and its answer. ``command`` is a peer's whole script, from CSV file to CSV file.
+JOB holds the fields of ``Job`` as JSON, and files are in the current folder. ``call``
+times a function on a network that is already in memory, and pickles its best time and
+its answer. ``command`` is a peer's whole script, from a file to a CSV file.
 """
 
 import json
 import pickle
 import sys
 import time
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import baselines
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-ENOUGH = 1.0  # seconds; anything slower runs once
-WARM_UP = "groups_3000"
+ENOUGH = 0.3  # seconds; anything slower runs once
+MOST_CALLS = 5
+WARM_UP = "events_600"
 
 
-def prepare(function, options, stem):
+class Job(NamedTuple):
+    """The part of a ``Case`` that one side needs."""
+
+    function: str
+    options: dict
+    network: str
+    suffix: str
+    reading: dict
+    cpu: bool
+
+    @property
+    def ours(self):
+        return not hasattr(baselines, self.function)
+
+    @property
+    def file(self):
+        return f"{self.network}.{self.suffix}"
+
+    def reading_options(self):
+        if "nodes" in self.reading:
+            return self.reading | {"nodes": f"{self.network}.nodes.csv"}
+        return self.reading
+
+    def call_options(self):
+        """The options, with the network's own pairs and sources filled in."""
+        options = dict(self.options)
+        for name in options.keys() & {"pairs", "sources"}:
+            options[name] = np.load(f"{self.network}.{name}.npy")
+        if "source" in options:
+            first = np.load(f"{self.network}.pairs.npy")[0]
+            options["source"], options["target"] = first.tolist()
+        options.pop("sweeps", None)
+        return options
+
+
+def results():
+    """A table like that of ``evaluate``, with 10,000 rows."""
+    fraction, repeat, method = np.indices((10, 100, 10)).reshape(3, -1)
+    auc = np.random.default_rng(0).uniform(0.6, 0.9, len(method))
+    columns = {"method": method, "fraction": fraction, "repeat": repeat, "auc": auc}
+    return pd.DataFrame(columns)
+
+
+def prepare(job):
     """The call to time. Each has a new network, so that nothing is remembered."""
-    options, ours = dict(options), not hasattr(baselines, function)
-    if ours:
+    if job.ours:
         import dirlink_core as dl
-    if function.endswith("read"):
-        given = f"{stem}.csv"
-    elif function.endswith("summarize"):
-        auc = np.random.default_rng(0).uniform(0.6, 0.9, 10_000)
-        given = pd.DataFrame(
-            {
-                "method": np.arange(10_000) % 10,
-                "fraction": np.arange(10_000) // 1000,
-                "auc": auc,
-            }
-        )
+    options = job.call_options()
+    if job.function.endswith("read"):
+        given, options = job.file, job.reading_options()
+    elif not job.network:
+        given = results()
+    elif job.ours and job.reading:
+        given = dl.read(job.file, **job.reading_options())
     else:
-        given = sp.load_npz(f"{stem}.npz")
-        if "sources" in options:  # a number of them, drawn at random
-            shuffled = np.random.default_rng(0).permutation(given.shape[0])
-            options["sources"] = np.sort(shuffled[: options["sources"]])
-        if ours:
-            given = dl.Network(
-                pd.RangeIndex(given.shape[0]), given, np.empty((0, 2), np.int32)
-            )
-    if "pairs" in options:
-        options["pairs"] = np.load(f"{stem}.pairs.npy")
-    if "source" in options:
-        options["source"], options["target"] = np.load(f"{stem}.pairs.npy")[0].tolist()
-    if (sweeps := options.pop("sweeps", None)) and ours:
-        options["method"] = dl.Acyclic(sweeps=sweeps)
-    return partial(getattr(dl if ours else baselines, function), given, **options)
+        given = sp.load_npz(f"{job.network}.npz")
+        if not job.reading:
+            given.data[:] = 1
+        if job.ours:
+            labels = pd.RangeIndex(given.shape[0])
+            given = dl.Network(labels, given, np.empty((0, 2), np.int32))
+    if job.ours and "sweeps" in job.options:
+        options["method"] = dl.Acyclic(sweeps=job.options["sweeps"])
+    if job.function == "ask":
+        replies = options["pairs"][:, ::-1]
+        return partial(dl.fit(given).score, replies)
+    function = getattr(dl if job.ours else baselines, job.function)
+    return partial(function, given, **options)
 
 
-def call(function, options, stem, out):
-    # Imports and compiling are not timed.
-    prepare(function, options, Path(stem).with_name(WARM_UP))()
-    times = []
-    while sum(times) < ENOUGH and len(times) < 5:
-        run = prepare(function, options, stem)
-        start = time.perf_counter()
+def timed(job):
+    """A call's seconds and its answer.
+
+    A large network may need kernels that the warm-up did not, and the time that numba
+    takes to compile or load them must not count. On one thread it is taken off. With
+    more, other work may have gone on meanwhile, so the call is made again.
+    """
+    run, compiling, watch = prepare(job), [], nullcontext()
+    if "numba" in sys.modules:
+        from numba.core.event import install_timer
+
+        watch = install_timer("numba:compiler_lock", compiling.append)
+    clock = time.process_time if job.cpu else time.perf_counter
+    with watch:
+        start = clock()
         answer = run()
-        times.append(time.perf_counter() - start)
-    if function.endswith("read"):
-        matrix = answer[0] if isinstance(answer, tuple) else answer.adjacency
-        answer = np.sort(np.diff(matrix.indptr))
-    Path(out).write_bytes(pickle.dumps((min(times), answer)))
+        seconds = clock() - start
+    if compiling and not job.cpu:
+        return timed(job)
+    return seconds - sum(compiling), answer
 
 
-def command(function, options, stem, out):
-    matrix, labels = baselines.pandas_read(f"{stem}.csv", sort=True)
+def digest(data):
+    """What was read, as numbers that do not depend on the order of the nodes."""
+    matrix = data.matrix if isinstance(data, baselines.Data) else data.weighted
+    parts = [matrix.sum(axis=1)]
+    if data.events is not None:
+        parts.append(np.asarray(data.events.time, "datetime64[s]").astype(float))
+    if data.traits is not None:
+        parts.append(data.traits["size"].round(2))
+    return np.concatenate([np.sort(part) for part in parts])
+
+
+def call(job):
+    prepare(job._replace(network=job.network and WARM_UP))()  # imports are not timed
+    once = job.cpu or job.function == "ask"
+    times = []
+    while sum(times) < ENOUGH and len(times) < (1 if once else MOST_CALLS):
+        seconds, answer = timed(job)
+        times.append(seconds)
+    if job.function.endswith("read"):
+        answer = digest(answer)
+    elif job.function == "fit":
+        answer = None
+    Path("answer").write_bytes(pickle.dumps((min(times), answer)))
+
+
+def command(job):
+    data = baselines.reader(job.file)(job.file, sort=True, **job.reading_options())
+    options = job.call_options()
     if "pairs" in options:
-        asked = pd.read_csv(f"{stem}.pairs.csv", dtype=str)
-        options["pairs"] = np.column_stack(
-            [labels.get_indexer(asked[end]) for end in asked]
-        )
-    if "source" in options:
-        options["source"], options["target"] = np.load(f"{stem}.pairs.npy")[0].tolist()
-    options.pop("sweeps", None)
-    answer = getattr(baselines, function)(matrix, **options)
-    table = (
-        answer if isinstance(answer, pd.DataFrame) else pd.DataFrame({"value": answer})
-    )
+        asked = pd.read_csv(f"{job.network}.pairs.csv", dtype=str)
+        ends = [data.labels.get_indexer(asked[end]) for end in asked]
+        options["pairs"] = np.column_stack(ends)
+    table = getattr(baselines, job.function)(data.matrix, **options)
+    if not isinstance(table, pd.DataFrame):
+        table = pd.DataFrame({"value": table})
     for column in table.columns.intersection(["source", "target", "node"]):
-        table[column] = labels[table[column]]
-    table.to_csv(out, index=False)
+        table[column] = data.labels[table[column]]
+    table.to_csv("answer.csv", index=False)
 
 
 if __name__ == "__main__":
-    {"call": call, "command": command}[sys.argv[1]](
-        *json.loads(sys.argv[2]), sys.argv[3]
-    )
+    {"call": call, "command": command}[sys.argv[1]](Job(*json.loads(sys.argv[2])))

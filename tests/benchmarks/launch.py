@@ -1,6 +1,6 @@
 """Runs a command, then writes its seconds, peak memory and exit status to a file.
 
-usage: python launch.py REPORT COMMAND...
+usage: python launch.py REPORT MOST_SECONDS COMMAND...
 
 A child inherits its parent's peak memory, so the parent has to be this small process.
 """
@@ -13,14 +13,12 @@ import sys
 import time
 from pathlib import Path
 
-PATIENCE = 900  # seconds
-
 if __name__ == "__main__":
     start = time.perf_counter()
     # subprocess's own timeout polls, which would round the times up.
-    child = subprocess.Popen(sys.argv[2:])
+    child = subprocess.Popen(sys.argv[3:])
     signal.signal(signal.SIGALRM, lambda *_: child.kill())
-    signal.alarm(PATIENCE)
+    signal.alarm(int(sys.argv[2]))
     status = child.wait()
     seconds, peak = (
         time.perf_counter() - start,

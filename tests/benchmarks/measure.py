@@ -1,11 +1,16 @@
 """Turns a case into a row of the table, with a fresh process for each measurement."""
 
+import compileall
 import json
+import math
 import os
 import pickle
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from functools import cached_property
 from pathlib import Path
 
 import networks
@@ -13,150 +18,206 @@ import numpy as np
 import pandas as pd
 import peers
 import scipy.sparse as sp
-from job import ENOUGH, WARM_UP
+from cases import EARLIER, weight_of
+from job import WARM_UP, Job
 
 HERE = Path(__file__).resolve().parent
 DIRLINK = str(Path(sys.executable).with_name("dirlink"))
-_done = {}  # warm-ups, and the peers' measurements, which several rows may share
+THREAD_LIMITS = "NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"
+PATIENCE = 900  # seconds, after which a process has failed
+QUICK = 1.0  # seconds; a command that takes less is run twice, if it is in a race
 
 
 class Failed(Exception):
     """A process ended otherwise than it should."""
 
 
-def launch(command, folder, threads, status=0):
-    """A process's seconds and peak memory."""
-    report = folder / "report.json"
-    limits = "NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"
-    environment = (
-        os.environ
-        | dict.fromkeys(limits, str(threads))
-        | {"DIRLINK_CHECKPOINTS": str(folder / "points")}
-    )
-    shutil.rmtree(folder / "points", ignore_errors=True)
-    whole = [sys.executable, HERE / "launch.py", report, *command]
-    ended = subprocess.run(
-        whole, env=environment, cwd=folder, capture_output=True, text=True, check=True
-    )
-    result = json.loads(report.read_text())
-    if result["status"] != status:
-        outcome = f"status {result['status']} after {result['seconds']:.0f} s"
-        raise Failed(f"{outcome}: {ended.stderr[-500:]}")
-    return result
+class Bench:
+    """Measures cases in a scratch folder, until a deadline on the monotonic clock."""
 
+    def __init__(self, folder, deadline):
+        self.folder = folder
+        self.deadline = deadline
+        self.peer_results = {}  # several rows may share one
+        compileall.compile_dir(
+            HERE.parents[1] / "dirlink_core", quiet=1
+        )  # as pip would
 
-def call(function, case, folder):
-    job = json.dumps([function, case.options, str(folder / case.network)])
-    result = launch(
-        [sys.executable, HERE / "job.py", "call", job, folder / "answer"],
-        folder,
-        case.threads,
-    )
-    result["seconds"], result["answer"] = pickle.loads((folder / "answer").read_bytes())
-    return result
+    @cached_property
+    def earlier(self):
+        """The folder with the earlier commit's package, or None if git lacks it."""
+        if not shutil.which("git"):
+            return None
+        export = ["git", "archive", EARLIER, "dirlink_core", "data"]
+        archive = subprocess.run(export, cwd=HERE.parents[1], capture_output=True)
+        if archive.returncode:
+            return None
+        code = self.folder / EARLIER
+        code.mkdir()
+        subprocess.run(["tar", "-x"], cwd=code, input=archive.stdout, check=True)
+        compileall.compile_dir(code, quiet=1)
+        return code
 
+    def absent(self, peer):
+        """Why a peer cannot run, or an empty string if it can."""
+        if peer != EARLIER:
+            return peers.absent(peer.partition("_")[0])
+        return "" if self.earlier else f"git cannot export commit {EARLIER} here"
 
-def arguments(case, network, folder):
-    """Our command line for a case."""
-    words = [DIRLINK, *case.command.split()]
-    if not network:
+    def launch(self, command, case, code=None):
+        """A process's seconds and peak memory. It imports dirlink from ``code``."""
+        report = self.folder / "report.json"
+        environment = os.environ | dict.fromkeys(THREAD_LIMITS, str(case.threads))
+        environment["PYTHONPATH"] = str(code or HERE.parents[1])
+        environment["DIRLINK_CHECKPOINTS"] = tempfile.mkdtemp(dir=self.folder)
+        if case.cold:
+            environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=self.folder)
+        patience = math.ceil(np.clip(self.deadline - time.monotonic(), 1, PATIENCE))
+        ended = subprocess.run(
+            [sys.executable, HERE / "launch.py", report, str(patience), *command],
+            env=environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        result = json.loads(report.read_text())
+        if result["status"] != 2 * case.refused:
+            if time.monotonic() > self.deadline:
+                raise TimeoutError
+            outcome = f"status {result['status']} after {result['seconds']:.0f} s"
+            raise Failed(f"{outcome}: {ended.stderr[-500:]}")
+        return result | {"compiled": "Compiling for first use" in ended.stderr}
+
+    def call(self, function, case, code=None):
+        result = self.launch(script("call", function, case), case, code)
+        seconds, answer = pickle.loads((self.folder / "answer").read_bytes())
+        return result | {"seconds": seconds, "answer": numbered(answer)}
+
+    def command(self, words, case, code=None):
+        """A run that compiles counts only if the case is about that."""
+        runs = [self.launch(words, case, code)]
+        in_race = case.peers or case.most_seconds
+        quick = in_race and runs[0]["seconds"] < QUICK
+        if not case.cold and (runs[0]["compiled"] or quick):
+            runs.append(self.launch(words, case, code))
+        result = min(runs, key=lambda run: run["seconds"])
+        if case.agree:
+            result["answer"] = numbered(pd.read_csv(self.folder / "answer.csv"))
+        return result
+
+    def arguments(self, case):
+        """Our command line for a case."""
+        words = [DIRLINK, *case.command.split()]
+        if not case.network:
+            return words
+        job = job_of(case.function, case)
+        words += [job.file, "-o", "answer.csv"]
+        for name, value in (case.options | job.reading_options()).items():
+            if name in ("source", "target"):
+                source, target = np.load(self.folder / f"{case.network}.pairs.npy")[0]
+                words.append(f"n{source if name == 'source' else target:07}")
+            elif name == "pairs":
+                words += ["--pairs", f"{case.network}.pairs.csv"]
+            elif name == "sources":
+                words += ["--sources-file", f"{case.network}.sources.txt"]
+            else:
+                words.append(f"--{name.replace('_', '-')}")
+                words += [] if value is True else map(str, np.ravel(value))
         return words
-    words += [f"{network}.csv", "-o", "answer.csv"]
-    for name, value in case.options.items():
-        if name in ("source", "target"):
-            source, target = np.load(folder / f"{network}.pairs.npy")[0]
-            words.append(f"n{source if name == 'source' else target:07}")
-        elif name == "pairs":
-            words += ["--pairs", f"{network}.pairs.csv"]
-        else:
-            words += [
-                f"--{name.replace('_', '-')}",
-                *([] if value is True else map(str, np.ravel(value))),
-            ]
-    return words
 
+    def ours(self, case, code=None):
+        if case.command:
+            return self.command(self.arguments(case), case, code)
+        return self.call(case.function, case, code)
 
-def command(words, case, folder):
-    """The quicker of two runs, or one run if it is slow."""
-    result = launch(words, folder, case.threads, 2 * case.refused)
-    if result["seconds"] < 2 * ENOUGH and (case.peers or case.most_seconds):
-        result = min(
-            result, launch(words, folder, case.threads), key=lambda run: run["seconds"]
-        )
-    if case.peers:
-        result["answer"] = table = pd.read_csv(folder / "answer.csv")
-        for column in table.columns.intersection(["source", "target", "node"]):
-            table[column] = table[column].astype(str).str[1:].astype(int)
-    return result
+    def theirs(self, peer, case):
+        if peer == EARLIER:
+            return self.ours(case, self.earlier) | {"peer": peer}
+        # scipy's products use one thread, so the slowest of the peers need not run
+        # again for a one-thread row.
+        words = script("command" if case.command else "call", peer, case)
+        if words not in self.peer_results:
+            result = (
+                self.command(words, case) if case.command else self.call(peer, case)
+            )
+            self.peer_results[words] = result | {"peer": peer.partition("_")[0]}
+        return self.peer_results[words]
 
+    def row(self, case):
+        """Measure a case. The row's ``note`` says what could not be done."""
+        row = {}
+        if case.network:
+            if not (size := networks.write(case.network, self.folder)):
+                reason = "the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"
+                return {"note": f"skipped: {reason}"}
+            row["nodes"], row["arcs"] = size
+            networks.write(WARM_UP, self.folder)
+            for name in (case.network, WARM_UP):
+                networks.convert(self.folder / f"{name}.{case.suffix}")
+        if reason := "; ".join(filter(None, map(self.absent, case.peers))):
+            return {"note": f"skipped: {reason}"}
+        try:
+            mine = self.ours(case)
+            row |= {"seconds": mine["seconds"], "peak_mib": mine["peak_mib"]}
+            if others := [self.theirs(peer, case) for peer in case.peers]:
+                row |= self.race(case, mine, others)
+        except (Failed, ValueError, LookupError) as failure:  # or a misshapen answer
+            print(failure, file=sys.stderr)
+            row["note"] = f"failed: {str(failure).partition(':')[0]}"
+        return row | verdict(case, row)
 
-def ours(case, folder):
-    if not case.command:
-        return call(case.function, case, folder)
-    key = case.command, json.dumps(case.options)
-    if key not in _done and not case.refused:
-        warm_up = arguments(case, case.network and WARM_UP, folder)
-        _done[key] = launch(warm_up, folder, case.threads)  # compiles
-    return command(arguments(case, case.network, folder), case, folder)
-
-
-def theirs(peer, case, folder):
-    job = json.dumps([peer, case.options, str(folder / case.network)])
-    # scipy's products use one thread, so the slowest of the peers need not run again
-    # for a one-thread row.
-    if (key := (case.command, job)) not in _done:
-        script = [sys.executable, HERE / "job.py", "command", job, "answer.csv"]
-        _done[key] = (
-            command(script, case, folder) if case.command else call(peer, case, folder)
-        )
-    return _done[key] | {"peer": peer.partition("_")[0]}
-
-
-def row(case, folder):
-    """Measure a case. The row's ``note`` says what could not be done."""
-    row = {"work": case.work, "network": case.network, "threads": case.threads}
-    networks.write(WARM_UP, folder)
-    if case.network:
-        if not (size := networks.write(case.network, folder)):
-            reason = "the network is in neither DIRLINK_DATA nor DIRLINK_TEST_DATA"
-            return row | {"note": f"skipped: {reason}"}
-        row["nodes"], row["arcs"] = size
-    reasons = {peer: peers.absent(peer.partition("_")[0]) for peer in case.peers}
-    row["note"] = "; ".join(filter(None, reasons.values()))
-    try:
-        mine = ours(case, folder)
-        others = [
-            theirs(peer, case, folder) for peer in case.peers if not reasons[peer]
-        ]
-    except Failed as failure:
-        print(failure, file=sys.stderr)
-        return row | {"note": f"failed: {str(failure).partition(':')[0]}"}
-    row |= {"seconds": mine["seconds"], "peak_mib": mine["peak_mib"]}
-    bars = {}
-    if others:
+    def race(self, case, mine, others):
+        """The columns that set us beside the fastest peer."""
         best = min(others, key=lambda other: other["seconds"])
-        matrix = sp.load_npz(folder / f"{case.network}.npz")
-        row |= {
+        row = {
             "peer": best["peer"],
             "peer_seconds": best["seconds"],
             "peer_peak_mib": best["peak_mib"],
+            "speedup": best["seconds"] / mine["seconds"],
         }
-        row["speedup"] = best["seconds"] / mine["seconds"]
-        row["agree"] = all(
-            case.agree(mine["answer"], other["answer"], matrix) for other in others
-        )
+        if case.agree:
+            matrix = case.network and sp.load_npz(self.folder / f"{case.network}.npz")
+            row["agree"] = all(
+                case.agree(mine["answer"], other["answer"], matrix) for other in others
+            )
         if case.function == "feedback_arcs":
-            row["note"] = (
-                f"{len(mine['answer']):,} arcs cut against {len(best['answer']):,}"
-            )
-        if case.speedup:
-            bars[f"{case.speedup}×"] = row["agree"] and row["speedup"] >= case.speedup
-        if case.memory_share:
-            bars[f"{case.memory_share:.0%} of the memory"] = (
-                mine["peak_mib"] <= case.memory_share * best["peak_mib"]
-            )
+            ours, theirs = (weight_of(side["answer"], matrix) for side in (mine, best))
+            unit = "in weight" if case.reading else "arcs"
+            row["note"] = f"{ours:,} {unit} cut against {theirs:,}"
+        return row
+
+
+def job_of(function, case):
+    return Job(
+        function, case.options, case.network, case.suffix, case.reading, case.cpu
+    )
+
+
+def script(mode, function, case):
+    return sys.executable, HERE / "job.py", mode, json.dumps(job_of(function, case))
+
+
+def numbered(answer):
+    """An answer with 7 in place of the label ``n0000007``."""
+    if isinstance(answer, pd.DataFrame):
+        for column in answer.columns.intersection(["source", "target", "node"]):
+            answer[column] = answer[column].astype(str).str.lstrip("n").astype(int)
+    return answer
+
+
+def verdict(case, row):
+    """A case's bars, and whether the row meets them all. A failed run meets none."""
+    seconds, mib = row.get("seconds", np.nan), row.get("peak_mib", np.nan)
+    bars = {}
+    if case.speedup:
+        fast = row.get("speedup", 0) >= case.speedup
+        bars[f"{case.speedup}×"] = fast and row.get("agree", True)
+    if case.memory_share:
+        most = case.memory_share * row.get("peer_peak_mib", 0)
+        bars[f"{case.memory_share:.0%} of the memory"] = mib <= most
     if case.most_seconds:
-        bars[f"{case.most_seconds} s"] = mine["seconds"] <= case.most_seconds
+        bars[f"{case.most_seconds} s"] = seconds <= case.most_seconds
     if case.most_mib:
-        bars[f"{case.most_mib} MiB"] = mine["peak_mib"] <= case.most_mib
-    return row | ({"bar": ", ".join(bars), "met": all(bars.values())} if bars else {})
+        bars[f"{case.most_mib} MiB"] = mib <= case.most_mib
+    return {"bar": ", ".join(bars), "met": all(bars.values())} if bars else {}

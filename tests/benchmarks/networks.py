@@ -3,17 +3,36 @@
 Node 7's label is ``n0000007``.
 """
 
+import json
 import os
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import scipy.sparse as sp
+from pyarrow import csv
 
 import dirlink_core as dl
 
 MOST_PAIRS = 100_000
+MOST_SOURCES = 1000
+
+
+@dataclass(frozen=True)
+class Source:
+    """Arcs, with any columns for them and for the nodes.
+
+    Nodes without arcs are dropped, unless ``n_nodes`` is given.
+    """
+
+    arcs: np.ndarray
+    events: dict = field(default_factory=dict)
+    traits: dict = field(default_factory=dict)
+    n_nodes: int = 0
 
 
 def with_hubs(m, rng):
@@ -43,54 +62,116 @@ def in_groups(m, rng):
     return _first_distinct(rng.permutation(n)[np.column_stack([source, target])], m)
 
 
+def with_history(m, rng):
+    """Events on a tenth as many nodes, with weights, dates and three traits.
+
+    Activity is heavy-tailed, half of the events stay in a group of fifty, and each
+    source is busy for a season of its own. So times and traits both say something.
+    """
+    n = m // 10
+    activity = rng.permutation((np.arange(n) + 10.0) ** -0.65)
+    source, far = rng.choice(n, (2, m), p=activity / activity.sum())
+    near = (source // 50 * 50 + rng.integers(50, size=m)) % n
+    target = np.where(rng.random(m) < 0.5, near, far)
+    target = np.where(target == source, (target + 1) % n, target)
+    days = rng.uniform(0, 1000, n)[source] + rng.exponential(100, m)
+    seconds = (days % 1000 * 86400).astype("timedelta64[s]")
+    events = {
+        "weight": rng.geometric(0.3, m),
+        "time": np.datetime64("2020-01-01") + seconds,
+    }
+    traits = {
+        "region": np.array(list("abcdefghijklmnopqrst"))[np.arange(n) // 50 % 20],
+        "kind": rng.choice(["x", "y", "z", ""], n),
+        "size": (activity / activity.min() * rng.lognormal(size=n)).round(2),
+    }
+    return Source(np.column_stack([source, target]), events, traits)
+
+
 def _first_distinct(arcs, m):
     arcs = arcs[arcs[:, 0] != arcs[:, 1]]
     return arcs[~pd.Index(dl.Network.keys(arcs)).duplicated()][:m]
 
 
-def arcs_of(name):
+def source_of(name):
     """A dataset, a test network or a generated one; None if it is not here.
 
-    ``hubs_1000`` is generated, and has 1,000 arcs.
+    ``hubs_1000`` is generated with 1,000 arcs, and ``sparse_1000`` with 1,000 nodes.
     """
     kind, _, size = name.partition("_")
+    rng = np.random.default_rng(0)
+    if kind == "events":
+        return with_history(int(size), rng)
     if kind in ("hubs", "groups"):
-        return (with_hubs if kind == "hubs" else in_groups)(
-            int(size), np.random.default_rng(0)
-        )
+        return Source((with_hubs if kind == "hubs" else in_groups)(int(size), rng))
+    if kind == "sparse":
+        return Source(np.array([[0, 1], [1, 2]]), n_nodes=int(size))
     if name in dl.datasets.names() and dl.datasets.is_local(name):
-        return dl.datasets.load(name).arcs
+        return Source(dl.datasets.load(name).arcs)
     file = Path(os.environ.get("DIRLINK_TEST_DATA", ""), "networks", f"{name}.txt.gz")
-    return np.loadtxt(file, dtype=np.int64) if file.is_file() else None
+    return Source(np.loadtxt(file, dtype=np.int64)) if file.is_file() else None
 
 
 @cache
 def write(name, folder):
-    """Write NAME.csv and NAME.npz, and some one-way arcs to ask about.
+    """Write NAME.csv and NAME.npz, any NAME.nodes.csv, and things to ask about.
 
-    Those go in NAME.pairs.csv and NAME.pairs.npy. Returns the numbers of nodes and
-    arcs, or None if the network is not here.
+    Some one-way arcs go in NAME.pairs.csv and NAME.pairs.npy, and some nodes in
+    NAME.sources.txt and NAME.sources.npy. Returns the numbers of nodes and arcs, or
+    None if the network is not here.
     """
-    if (arcs := arcs_of(name)) is None:
+    if (source := source_of(name)) is None:
         return None
     rng, stem = np.random.default_rng(0), Path(folder, name)
-    used = np.bincount(arcs.ravel()) > 0
-    net = dl.Network.from_positions(range(used.sum()), (np.cumsum(used) - 1)[arcs])
-    pairs = rng.permutation(net.arcs[net.one_way])[
-        : min(net.one_way.sum() // 10, MOST_PAIRS)
-    ]
-    pairs = pairs[
-        np.argsort(-net.out_degree[pairs[:, 0]] * net.in_degree[pairs[:, 1]])
-    ]  # explain takes the first
-    sp.save_npz(f"{stem}.npz", net.adjacency, compressed=False)
+    used = np.bincount(source.arcs.ravel()) > 0
+    arcs = (np.cumsum(used) - 1)[source.arcs]
+    n = source.n_nodes or used.sum()
+    net = dl.Network.from_positions(range(n), arcs, weights=source.events.get("weight"))
+    sp.save_npz(f"{stem}.npz", net.weighted, compressed=False)
+
+    labels = pa.array([f"n{node:07}" for node in range(n)])
+    events = pa.table(_ends(labels, arcs) | source.events)
+    _write_csv(events.take(rng.permutation(len(arcs))), f"{stem}.csv")
+    if source.traits:
+        traits = {trait: values[used] for trait, values in source.traits.items()}
+        _write_csv(pa.table({"node": labels} | traits), f"{stem}.nodes.csv")
+
+    n_pairs = min(net.one_way.sum() // 10, MOST_PAIRS)
+    pairs = rng.permutation(net.arcs[net.one_way])[:n_pairs]
+    paths = net.out_degree[pairs[:, 0]] * net.in_degree[pairs[:, 1]]
+    pairs = pairs[np.argsort(-paths)]  # explain takes the first
     np.save(f"{stem}.pairs.npy", pairs)
-    labels = (
-        np.array([b"n%07d" % node for node in range(net.n_nodes)])
-        .view(np.uint8)
-        .reshape(-1, 8)
-    )
-    for suffix, rows in {"csv": rng.permutation(net.arcs), "pairs.csv": pairs}.items():
-        comma, newline = (np.full(len(rows), ord(mark), np.uint8) for mark in ",\n")
-        text = np.column_stack([labels[rows[:, 0]], comma, labels[rows[:, 1]], newline])
-        Path(f"{stem}.{suffix}").write_bytes(b"source,target\n" + text.tobytes())
+    _write_csv(pa.table(_ends(labels, pairs)), f"{stem}.pairs.csv")
+
+    sources = np.sort(rng.permutation(n)[:MOST_SOURCES])
+    np.save(f"{stem}.sources.npy", sources)
+    np.savetxt(f"{stem}.sources.txt", sources, "n%07d")
     return net.n_nodes, net.n_arcs
+
+
+def _ends(labels, arcs):
+    return {"source": labels.take(arcs[:, 0]), "target": labels.take(arcs[:, 1])}
+
+
+def _write_csv(table, path):
+    with open(path, "wb") as file:
+        file.write(",".join(table.column_names).encode() + b"\n")
+        options = csv.WriteOptions(include_header=False, quoting_style="none")
+        csv.write_csv(table, file, options)
+
+
+def convert(file):
+    """Write a network's CSV file again, in the format that this name ends in."""
+    if file.exists():
+        return
+    table = pd.read_csv(file.with_suffix(".csv"))
+    if file.suffix == ".parquet":
+        table.to_parquet(file)
+    elif file.suffix == ".ods":
+        table.to_excel(file, index=False)
+    else:
+        graph = nx.from_pandas_edgelist(table, create_using=nx.DiGraph)
+        if file.suffix == ".json":
+            file.write_text(json.dumps(nx.node_link_data(graph, edges="edges")))
+        else:
+            file.write_text("\n".join(nx.generate_adjlist(graph)) + "\n")
