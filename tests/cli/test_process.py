@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -34,7 +35,11 @@ def started(line):
     """The running command, in a process group of its own that ends with the block."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [DIRLINK, *line.split()]
-    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+    # If the tests run in a shell's background, the command would inherit deafness.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, start_new_session=True, preexec_fn=hear_ctrl_c, **pipes
+    ) as process:
         try:
             yield process
         finally:
