@@ -254,10 +254,11 @@ class Network:
         """A copy in which these pairs of positions are linked, in no direction."""
         n = self.n_nodes
         pairs = _checked(pairs, n)
-        asked = matrix_of(n, np.r_[pairs, pairs[:, ::-1]])
+        numbers = self.arc_numbers(np.r_[pairs, pairs[:, ::-1]])
+        stays = np.ones(self.n_arcs, bool)
+        stays[numbers[numbers >= 0]] = False
         links = matrix_of(n, np.sort(np.r_[self.unoriented, pairs], axis=1))
-        rest = self.keep(~holds(asked, self.arcs))
-        return replace(rest, unoriented=pairs_of(links))
+        return replace(self.keep(stays), unoriented=pairs_of(links))
 
     # Sizes
 
@@ -322,6 +323,11 @@ class Network:
     def in_degree(self) -> np.ndarray:
         """Each node's number of predecessors."""
         return frozen(np.bincount(self.adjacency.indices, minlength=self.n_nodes))
+
+    @cached_property
+    def degree(self) -> np.ndarray:
+        """Each node's number of arcs, in and out."""
+        return frozen(self.out_degree + self.in_degree)
 
     @cached_property
     def mutual_degree(self) -> np.ndarray:

@@ -80,7 +80,7 @@ def hide_nodes(net: Network, fraction: float, rng: np.random.Generator) -> Split
         >>> seen.n_nodes, seen.n_arcs + len(hidden)
         (161, 591)
     """
-    chosen = net.out_degree + net.in_degree > 0
+    chosen = net.degree > 0
     chosen[chosen] = _choose(int(chosen.sum()), fraction, "nodes", rng)
     hidden = chosen[net.arcs].any(axis=1)
     if hidden.all():

@@ -1,90 +1,94 @@
-"""Learning which way links point: make a fold of one-way arcs unoriented, and learn to correct SpringRank on them."""
-
-from collections.abc import Callable
+"""Which way links point: unorient a fold of arcs, and learn to correct SpringRank."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
-from ..compute import in_blocks, in_threads, plain_blas
+from ..compute import in_blocks, plain_blas
 from ..network import Network
-from ..ranking.baselines import SpringRank
-from .committee import Committee, each_fold, folds
-from .signals import evidence
+from . import practice
+from .calibration import calibrate
+from .ensemble import Ensemble, Examples, judges_of
+from .signals import Evidence, evidence
+from .signals.dense import precision_for
 
-FEWEST_ARCS = 40  # one-way arcs; with fewer, SpringRank answers alone
-USUAL_SLOPE = 2.0  # log odds per unit of SpringRank, before any evidence
-STRICTNESS = (
-    2_500,
-    8_000,
-    25_000,
-)  # weight decay × examples; held-out arcs choose among these
+CLEAR_LEAD = 2  # an arc shows a direction if it is this many times its reverse
+LEAST_SLOPE = 0.01  # so that SpringRank settles a link that nothing else does
+# The ensemble starts from this much of the slope that SpringRank would get alone,
+# which leaves room for the other signals.
+HEAD_START = 0.5
+DECIMALS = 7  # turns rounding noise into the ties that it stands for
 
 
 def log_odds(
     net: Network, pairs: np.ndarray, signals: list[str], seed: int
 ) -> np.ndarray:
-    """The log odds that each pair points from its first end to its second."""
-    one_way = net.arcs[net.one_way]
-    if len(one_way) < FEWEST_ARCS:
-        return USUAL_SLOPE * _climbs(net, pairs)
+    """The log odds that each pair points from its first end to its second.
+
+    Args:
+        net: The network, with only its useful traits.
+        pairs: Positions shaped (m, 2).
+        signals: The evidence to weigh. The first must be ``heights``.
+        seed: Fixes every random choice.
+    """
     rng = np.random.default_rng([seed, net.n_arcs])
-    fold, lessons = folds(net, len(one_way), rng)
-
-    def examples(lesson: np.ndarray) -> tuple[np.ndarray, ...]:
-        seen, arcs = net.unorient(one_way[fold == fold[lesson[0]]]), one_way[lesson]
-        return (
-            _both_orders(evidence(seen, signals, seed), arcs),
-            _climbs(seen, arcs),
-            fold[lesson],
-        )
-
-    def train(
-        strictness: float, rng: np.random.Generator
-    ) -> tuple[float, float, Committee]:
-        steps = int(np.clip(8 * len(climbs) ** 0.5, 200, 2500))
-        decay = 0.05 + strictness / len(climbs)
-        committee = Committee(
-            features, np.ones(len(climbs)), slope * climbs, taught_in, decay, steps, rng
-        )
-        return *_calibrate(
-            slope * climbs + committee.log_odds(features, taught_in), 1
-        ), committee
-
+    strength = net.weighted.data
+    reverse = net.weighted[net.arcs[:, 1], net.arcs[:, 0]]
+    arcs = net.arcs[(strength > 0) & (strength >= CLEAR_LEAD * reverse)]
     with plain_blas():
-        features, climbs, taught_in = (
-            np.concatenate(p)
-            for p in zip(*each_fold(net, examples, lessons), strict=True)
-        )
-        # Half of the slope that SpringRank would get alone, which leaves room for the other signals.
-        slope = _calibrate(climbs, USUAL_SLOPE)[1] / 2
-        trials = in_threads(
-            lambda job: train(*job),
-            zip(STRICTNESS, rng.spawn(len(STRICTNESS)), strict=True),
-        )
-        _, scale, committee = min(trials, key=lambda trial: trial[0])
+        parts = _practise(net, arcs, signals, seed, rng) if len(arcs) else []
         describe = evidence(net, signals, seed)
-        correction = in_blocks(
-            lambda part: committee.log_odds(_both_orders(describe, part)), pairs
+        if not parts:
+            return _climbs(_both_orders(describe, pairs)).round(DECIMALS)
+
+        examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
+        repeats = max(1, len(examples.labels) / len(arcs))
+        climbs = _climbs(examples.features)
+        (slope,) = calibrate(climbs[:, None], examples, [LEAST_SLOPE], repeats)
+        head_start = examples._replace(offsets=HEAD_START * slope * climbs)
+        ensemble = Ensemble(precision_for(net)).fit(head_start, rng)
+
+        # Arcs that a member has not seen decide how much correction to allow.
+        corrections = ensemble.log_odds(examples.features, examples.judges)
+        terms = np.column_stack([climbs, corrections])
+        factors = calibrate(terms, examples, [LEAST_SLOPE, 0], repeats)
+
+        def of_block(block: np.ndarray) -> np.ndarray:
+            features = _both_orders(describe, block)
+            return np.c_[_climbs(features), ensemble.log_odds(features)] @ factors
+
+        return in_blocks(of_block, pairs).round(DECIMALS)
+
+
+def _practise(
+    net: Network,
+    arcs: np.ndarray,
+    signals: list[str],
+    seed: int,
+    rng: np.random.Generator,
+) -> list[Examples]:
+    """Some of these arcs, each as it looks when its fold is unoriented."""
+
+    def examples(chosen: np.ndarray) -> Examples | None:
+        seen = net.unorient(arcs[chosen])
+        if not seen.n_arcs:
+            return None
+        shown = arcs[chosen][:: 1 + chosen.sum() // (2 * practice.ENOUGH)]
+        return Examples(
+            features=_both_orders(evidence(seen, signals, seed), shown),
+            labels=np.ones(len(shown), bool),
+            offsets=np.zeros(len(shown)),
+            judges=judges_of(shown),
         )
-    return (scale * (slope * _climbs(net, pairs) + correction)).round(7)
+
+    folds = practice.folds(lambda n: practice.deal(len(arcs), n, rng), len(arcs))
+    return [part for part in practice.each_gap(net, examples, folds) if part]
 
 
-def _climbs(net: Network, pairs: np.ndarray) -> np.ndarray:
-    height = SpringRank().values(net).round(7)
-    return height[pairs[:, 1]] - height[pairs[:, 0]]
+def _both_orders(describe: Evidence, pairs: np.ndarray) -> np.ndarray:
+    """Features shaped (pairs, 2, features): as given, and turned round."""
+    forwards, backwards = np.split(describe(np.r_[pairs, pairs[:, ::-1]]), 2)
+    return np.stack([forwards, backwards], axis=1)
 
 
-def _both_orders(
-    describe: Callable[[np.ndarray], np.ndarray], pairs: np.ndarray
-) -> np.ndarray:
-    return np.stack(np.split(describe(np.r_[pairs, pairs[:, ::-1]]), 2), axis=1)
-
-
-def _calibrate(leans: np.ndarray, usual: float) -> tuple[float, float]:
-    """The best factor for turning the leans of true arcs into log odds, under a weak prior: (its loss, the factor)."""
-
-    def loss(factor: float) -> float:
-        return np.logaddexp(0, -factor * leans).sum() + (factor / usual - 1) ** 2 / 2
-
-    best = minimize_scalar(loss, bounds=(0.01, 10 * usual))
-    return best.fun, round(best.x, 3)
+def _climbs(features: np.ndarray) -> np.ndarray:
+    """The rise in SpringRank, which is the first feature of the given order."""
+    return features[:, 0, 0].astype(float)

@@ -1,204 +1,146 @@
-"""Learning which arcs exist: hide a fold of arcs, and learn to tell them from non-arcs."""
+"""Which arcs exist: each kind of pair goes to a learner that practised on its kind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
-from ..compute import in_blocks, plain_blas
-from ..network import Network
-from ..predictors.base import Scored, Scorer
-from ..predictors.local import PreferentialAttachment
-from .committee import Committee, each_fold, folds
-from .signals import SIGNALS, evidence
-from .walks import Walk
+from ..compute import plain_blas
+from ..network import Network, counted
+from ..predictors.base import Scorer
+from . import candidates, practice
+from .learner import Learner
+from .signals import Evidence, affordable
+from .spurious import judge_arcs
 
-MISSING = 0.1  # scores are probabilities if this share of the true arcs is missing
-ALL_PAIRS = 500_000  # above this, only a shortlist of the pairs is scored
-DOUBTED, SECOND_OPINION_ARCS = 0.08, 150_000
+ALL_PAIRS = 200_000  # above this, only a shortlist of the pairs is scored
+# The nodes that gaps would leave without arcs, for each node with one. That is a
+# ninth if a tenth is missing, but a false newcomer costs more than a missed one.
+ISOLATED_BY_GAPS = 0.5
+SHARPNESS = 3  # of the bend that keeps a probability below one
+DECIMALS = 9  # hides the last bit of a product, which depends on its batch
 
 
 class Existence(Scorer):
-    """Scores a non-arc from the whole network, and an arc with its fold hidden, by a member that never saw it."""
+    """``auto``, fitted to a network.
 
-    def __init__(
-        self,
-        net: Network,
-        signals: list[str],
-        seed: int,
-        observed: Network | None = None,
-    ) -> None:
+    Args:
+        net: The network, with only its useful traits.
+        signals: The signals that may be used; None for all.
+        seed: Fixes every random choice.
+    """
+
+    def __init__(self, net: Network, signals: Iterable[str] | None, seed: int) -> None:
         super().__init__(net)
-        self.signals, self.seed = signals, seed
-        self.observed = observed or net  # none of its arcs serves as a non-arc
-        rng = np.random.default_rng([seed, net.n_arcs])
-        self.fold, lessons = folds(net, net.n_arcs, rng)
-        self.arc_odds = np.full(net.n_arcs, np.nan)
+        self.wanted = signals
+        self.seed = seed
+        self.is_new = net.undirected.out_degree == 0
+        self.arc_odds: np.ndarray | None = None
+
+    def fit(self) -> "Existence":
+        """Practise for the non-arcs. The arcs are judged when first asked about."""
+        net, rng = self.net, np.random.default_rng([self.seed, self.net.n_arcs])
+        if practice.can_forecast(net):
+            self.horizon = _horizon(net)
+            self.learner = self._learn("existence", practice.earlier_gaps(net), rng)
+        else:
+            self.learner = self._learn("existence", practice.random_gaps(net, rng), rng)
+        if self.is_new.any():
+            self.greeter = self._learn("newcomers", practice.node_gaps(net, rng), rng)
+        return self
+
+    def _learn(
+        self, question: str, gaps: Iterable[practice.Gap], rng: np.random.Generator
+    ) -> Learner:
+        signals = affordable(self.net, question, self.wanted)
         with plain_blas():
-            jobs = zip(lessons, rng.spawn(len(lessons)), strict=True)
-            examples = each_fold(net, lambda job: self._examples(*job), jobs)
-            features, labels, offsets, fold = (
-                np.concatenate(part) for part in zip(*examples, strict=True)
-            )
-            del examples
-            taught = np.concatenate(lessons)
-            self.typical, steps = (
-                np.median(offsets),
-                int(np.clip(25 * len(taught) ** 0.5, 600, 5000)),
-            )
-            self.committee = Committee(
-                features[:, None],
-                labels,
-                offsets - self.typical,
-                fold,
-                0.05 + 700 / len(taught),
-                steps,
-                rng,
-            )
-            self.arc_odds[taught] = self.committee.log_odds(
-                features[labels], fold[labels]
-            )
-
-    def _without(self, fold: int) -> Network:
-        return self.net.with_arcs(self.net.arcs[self.fold != fold])
-
-    def _examples(
-        self, lesson: np.ndarray, rng: np.random.Generator
-    ) -> tuple[np.ndarray, ...]:
-        """Some of a fold's arcs and several times as many non-arcs, as they look without the fold.
-
-        Uniform non-arcs are nearly all easy, and teach nothing about the top of a list. So half are drawn
-        by degree, by reversing arcs and by walks, and each example's offset undoes that bias.
-        """
-        fold, size = self.fold[lesson[0]], len(lesson)
-        seen = self._without(fold)
-        n, m, walks = seen.n_nodes, seen.n_arcs, _walks(seen)
-        uniform, hard, turned = 5 * size, 3 * size // 2, size // 2
-        drawn = [
-            rng.integers(n, size=(uniform, 2)),
-            rng.choice(seen.arcs, turned)[:, ::-1],
-        ]
-        drawn += [
-            np.c_[rng.choice(seen.arcs[:, 0], hard), rng.choice(seen.arcs[:, 1], hard)]
-        ]
-        false = np.concatenate(drawn + [walk.draw(hard, rng) for walk in walks])
-        pairs = np.r_[self.net.arcs[lesson], false[self.observed.is_non_arc(false)]]
-        expected_draws = (
-            uniform / n**2
-            + turned / m * seen.has_arc(pairs[:, ::-1])
-            + hard / m**2 * PreferentialAttachment(seen).score(pairs)
-            + sum(hard / walk.net.n_arcs * walk.score(pairs) for walk in walks)
-        )
-        offsets = np.log(size / (m * MISSING / (1 - MISSING)) / expected_draws)
-        features = evidence(seen, self.signals, self.seed)(pairs)
-        return (
-            np.ascontiguousarray(features),
-            np.arange(len(pairs)) < size,
-            offsets,
-            np.full(len(pairs), fold),
-        )
-
-    @cached_property
-    def _evidence(self) -> Callable[[np.ndarray], np.ndarray]:
-        return evidence(self.net, self.signals, self.seed)
-
-    def _judge_arcs(self, arcs: np.ndarray) -> None:
-        """Score arcs of one fold that were not among the examples."""
-        describe = evidence(self._without(self.fold[arcs[0]]), self.signals, self.seed)
-        self.arc_odds[arcs] = in_blocks(
-            lambda part: self.committee.log_odds(
-                describe(self.net.arcs[part]), self.fold[part]
-            ),
-            arcs,
-        )
-
-    def _held_out(self, pairs: np.ndarray) -> np.ndarray:
-        """Log odds for arcs and non-arcs alike, each from a network that lacks it."""
-        is_arc, log_odds = self.net.has_arc(pairs), np.empty(len(pairs))
-        if is_arc.any():
-            arcs = np.searchsorted(
-                self.net.keys(self.net.arcs), self.net.keys(pairs[is_arc])
-            )
-            new = arcs[np.isnan(self.arc_odds[arcs])]
-            each_fold(
-                self.net,
-                self._judge_arcs,
-                [new[self.fold[new] == fold] for fold in np.unique(self.fold[new])],
-            )
-            log_odds[is_arc] = self.arc_odds[arcs]
-        others = np.flatnonzero(~is_arc)
-        if len(others):
-            describe, others = (
-                self._evidence,
-                others[np.argsort(pairs[others, 0], kind="stable")],
-            )
-            log_odds[others] = in_blocks(
-                lambda part: self.committee.log_odds(describe(pairs[part])), others
-            )
-        return log_odds - self.typical
-
-    @cached_property
-    def _second_opinion(self) -> "Existence":
-        """False arcs lend one another support, so learn again without the least believable ones."""
-        trusted = np.argsort(self._held_out(self.net.arcs), kind="stable")[
-            int(DOUBTED * self.net.n_arcs) :
-        ]
-        # The costly signals reach their limits sooner here, or this would double the longest runs.
-        signals = [
-            name
-            for name in self.signals
-            if 1.5 * self.net.n_nodes <= SIGNALS[name].most_nodes
-        ] or self.signals
-        return Existence(
-            self.net.with_arcs(self.net.arcs[trusted]), signals, self.seed, self.net
-        )
+            return Learner(signals, self.seed).fit(self.net, gaps, rng)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
+        is_arc = self.net.has_arc(pairs)
+        is_new = self.is_new[pairs].any(axis=1)
+        scores = np.empty(len(pairs))
         with plain_blas():
-            log_odds, is_arc = self._held_out(pairs), self.net.has_arc(pairs)
-            if is_arc.any() and self.net.n_arcs <= SECOND_OPINION_ARCS:
-                log_odds[is_arc] = (
-                    log_odds[is_arc] + self._second_opinion._held_out(pairs[is_arc])
-                ) / 2
-        # The non-arcs that taught the committee include the missing arcs, so its odds are already the
-        # probability; they only need bending to stay below one. Rounding hides the last bit of a matrix
-        # product, which depends on what else is in the batch.
-        return np.cbrt(expit(3 * log_odds.round(9)))
+            for chosen, chances in (
+                (is_arc, self._of_arcs),
+                (is_new, self._of_newcomers),
+                (~is_arc & ~is_new, self._of_non_arcs),
+            ):
+                if chosen.any():
+                    scores[chosen] = chances(pairs[chosen])
+        return scores
 
-    def scouts(self, n_pairs: int) -> list[Scorer]:
-        if n_pairs <= ALL_PAIRS:
-            return []
-        counts = [
-            Walk(self.net, "><>", split=False),
-            Walk(self.net, ">>"),
-            PreferentialAttachment(self.net),
-        ]
-        return [*_walks(self.net), *counts, _Reversed(self.net)]
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return self.learner.look_at(self.net)
+
+    @cached_property
+    def _newcomer_evidence(self) -> Evidence:
+        return self.greeter.look_at(self.net)
+
+    def _of_non_arcs(self, pairs: np.ndarray) -> np.ndarray:
+        log_odds = self.learner.log_odds(self._evidence, pairs).round(DECIMALS)
+        return expit(log_odds) if self.horizon else _capped(log_odds)
+
+    def _of_newcomers(self, pairs: np.ndarray) -> np.ndarray:
+        log_odds = self.greeter.log_odds(self._newcomer_evidence, pairs)
+        return self._share_expected * expit(log_odds.round(DECIMALS))
+
+    @cached_property
+    def _share_expected(self) -> float:
+        """The share of an ordinary node's arcs that a node without any should have.
+
+        Random gaps leave some nodes bare, and those lack just one arc. Only the bare
+        nodes beyond that number are taken for true newcomers.
+        """
+        degree = self.net.degree
+        by_gaps = min(1, ISOLATED_BY_GAPS * np.sum(degree == 1) / self.is_new.sum())
+        return 1 - by_gaps + by_gaps / degree[degree > 0].mean()
+
+    def _of_arcs(self, pairs: np.ndarray) -> np.ndarray:
+        if self.arc_odds is None:
+            net, rng = self.net, np.random.default_rng([self.seed, 0])
+            learner = self.learner
+            if self.horizon:  # what comes next says little of what is wrong already
+                learner = self._learn("existence", practice.random_gaps(net, rng), rng)
+            self.arc_odds = judge_arcs(net, learner, rng).round(DECIMALS)
+        return _capped(self.arc_odds[self.net.arc_numbers(pairs)])
+
+    def candidate_generators(self, n_pairs: int) -> list[Scorer]:
+        return self._generators if n_pairs > ALL_PAIRS else []
+
+    @cached_property
+    def _generators(self) -> list[Scorer]:
+        generators = candidates.nearby(self.net)
+        if self.horizon:
+            generators += candidates.nearby(practice.recent(self.net))
+        if self.is_new.any():
+            generators.append(candidates.for_newcomers(self, self.is_new))
+        return generators
 
 
-def _walks(net: Network) -> list[Walk]:
-    return [Walk(net, "><>"), Walk(net.undirected, ">>")]
+def _capped(log_odds: np.ndarray) -> np.ndarray:
+    """The probabilities, from practice on random gaps.
+
+    The non-arcs of that practice include the arcs that are really missing. So the
+    odds are already the probability, and only need bending to stay below one.
+    """
+    return np.exp(-np.logaddexp(0, -SHARPNESS * log_odds) / SHARPNESS)
 
 
-class _Reversed(Scorer):
-    """Offers the reverse of each one-way arc, best where both ends tend to return arcs."""
-
-    def __init__(self, net: Network) -> None:
-        super().__init__(net)
-        self.incoming, mutual = net.adjacency.T.tocsr(), net.mutual_degree + 0.1
-        self.returning, self.returned = (
-            mutual / (net.in_degree + 1),
-            mutual / (net.out_degree + 1),
-        )
-
-    def work(self, rows: np.ndarray, n_targets: int) -> float:
-        return self.net.n_arcs
-
-    def scan(
-        self, rows: np.ndarray, allowed: np.ndarray, floor: float, most: int
-    ) -> Iterator[Scored]:
-        row, target = self.incoming[rows].nonzero()
-        pairs = np.c_[rows[row], target].astype(np.int32)
-        pairs = pairs[allowed[target] & self.net.is_non_arc(pairs)]
-        yield pairs, self.returning[pairs[:, 0]] * self.returned[pairs[:, 1]]
+def _horizon(net: Network) -> str:
+    """How far a forecast looks: a number of new arcs, and how long the last took."""
+    assert net.events is not None
+    count = max(1, round(practice.MISSING_PER_ARC * net.n_arcs))
+    span = net.events.time[-1] - np.sort(net.first_times)[-count - 1]
+    arcs = f"the next {counted(count, 'new arc')}"
+    if not span:  # they came all at once
+        return arcs
+    if isinstance(span, np.timedelta64):
+        days = pd.Timedelta(span) / pd.Timedelta(days=1)
+        length = f"{days:,.0f} days" if days >= 2 else f"{24 * days:.2g} hours"
+    else:
+        length = f"{float(f'{span:.2g}'):,.10g} units of time"
+    return f"{arcs} (about {length} at the recent rate)"

@@ -1,41 +1,47 @@
-"""Short random walks, which ``auto`` uses as evidence, to find candidates, and to draw hard non-arcs."""
+"""Short random walks: ``auto``'s evidence, its candidates and its hard non-arcs."""
 
 import numpy as np
 
 from ..network import Network
 from ..predictors.paths import Paths
 
-HUB = 1000  # a walk stops at a node with more ways on than this: they cost much and say little
+# A walk stops at a node with more ways on than this, which cost much and say little.
+HUB = 1_000
+# Three steps cost far more than two, so in a large network they stop sooner.
+LARGE_NETWORK_ARCS, LARGE_NETWORK_HUB = 200_000, 100
 
 
 class Walk(Paths):
-    """Sends a walker along every possible first step, and scores a pair by how many should arrive.
+    """Sends a walker along every first step, and scores a pair by how many arrive.
 
-    With ``split=False`` a walker takes every way on instead of a random one, which counts paths.
+    Args:
+        net: The network.
+        steps: Two or three of ``>`` (along an arc) and ``<`` (against one).
+        split: Whether a walker takes a random way on. If not, it takes every way,
+            which counts paths.
     """
 
     def __init__(self, net: Network, steps: str, split: bool = True) -> None:
-        ways = [net.out_degree if step == ">" else net.in_degree for step in steps[1:]]
-        hub = HUB if len(steps) == 2 or net.n_arcs < 2_000_000 else HUB // 10
-        super().__init__(
-            net, steps, tuple((k <= hub) / np.maximum(k * split, 1) for k in ways)
-        )
+        is_costly = len(steps) == 3 and net.n_arcs > LARGE_NETWORK_ARCS
+        hub = LARGE_NETWORK_HUB if is_costly else HUB
+        weights = []
+        for step in steps[1:]:
+            ways = net.out_degree if step == ">" else net.in_degree
+            weights.append((ways <= hub) / (np.maximum(ways, 1) if split else 1))
+        super().__init__(net, steps, tuple(weights))
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """The ends of ``count`` walks, less those that stopped. A pair's chance is its score over the arc count."""
+        """The two ends of ``count`` random walks, less those that stopped."""
         starts, neighbors = self.hops[0]
         first = rng.integers(self.net.n_arcs, size=count)
-        pairs = np.column_stack(
-            [np.searchsorted(starts, first, "right") - 1, neighbors[first]]
-        )
-        for (starts, neighbors), weight in zip(
-            self.hops[1 : len(self.steps)], self.weights, strict=False
-        ):
-            pairs = pairs[
-                (weight[pairs[:, 1]] > 0)
-                & (starts[pairs[:, 1] + 1] > starts[pairs[:, 1]])
-            ]
-            pairs[:, 1] = neighbors[
-                rng.integers(starts[pairs[:, 1]], starts[pairs[:, 1] + 1])
-            ]
-        return pairs
+        origin, here = np.searchsorted(starts, first, "right") - 1, neighbors[first]
+        later_hops = self.hops[1 : len(self.steps)]
+        for (starts, neighbors), weight in zip(later_hops, self.weights, strict=False):
+            goes_on = (weight[here] > 0) & (starts[here + 1] > starts[here])
+            origin, here = origin[goes_on], here[goes_on]
+            here = neighbors[rng.integers(starts[here], starts[here + 1])]
+        return np.column_stack([origin, here])
+
+    def chance(self, pairs: np.ndarray) -> np.ndarray:
+        """The chance that one draw gives each pair."""
+        return self.score(pairs) / self.net.n_arcs

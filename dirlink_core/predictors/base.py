@@ -148,10 +148,6 @@ class Scorer:
 
         With none, every pair is searched. The first must be of the same network.
         """
-        return self.scouts(n_pairs)
-
-    def scouts(self, n_pairs: int) -> list[Scorer]:
-        """The former name of ``candidate_generators``."""
         return []
 
     def reversed(self) -> Scorer:

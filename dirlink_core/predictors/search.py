@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from ..checks import positions
 from ..compute import in_threads
 from ..network import Network
-from ..pairs import lists
+from ..pairs import holds, lists
 from .base import NOTHING, Scored, Scorer, joined, refuse_long_work
 from .slots import Slots, fill_with_zeros, keep_best
 
@@ -19,7 +19,7 @@ BYTES_PER_ROW = 64
 
 # The least that each candidate generator offers: for an overall list, and summed
 # over all the nodes for a list by source.
-SHORTLIST = 30_000
+SHORTLIST = 10_000
 SHORTLISTS_PER_SOURCE = 2_000_000
 OFFERS_AT_ONCE = 500_000  # from each generator, which limits the memory
 
@@ -138,6 +138,8 @@ def _best_of_shortlist(
             offers.append(top_pairs(generator, *request._replace(top=count, rows=rows)))
             count = size
         pairs, _ = joined(offers)
+        # A generator may know only a part of the network, such as its recent arcs.
+        pairs = pairs[~holds(request.barred(scorer.net), pairs)]
         _, distinct = np.unique(scorer.net.keys(pairs), return_index=True)
         return pairs[distinct], scorer.score(pairs[distinct])
 
