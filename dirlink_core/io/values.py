@@ -17,6 +17,7 @@ TOTAL = r"(?i:(?:grand|row|col\w*)?[ ._]?totals?:?|summe|gesamt)|Sum|All"
 PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 DECIMAL_POINT = r"[^,.]*\.?[^,.]*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 DECIMAL_COMMA = r"[^,.]*,?[^,.]*|-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"
+YEAR_FIRST = r"\d{4}-\d\d-\d\d"
 DAY_AND_MONTH = r"(?<![\d/.:-])(\d\d?)[/.-] ?(\d\d?)[/.-] ?(\d{2,4})"
 # Apostrophes already in front count too, or '=1 and an escaped =1 would look alike.
 FORMULA = r"'*[=+\-@\t\r]"
@@ -96,7 +97,9 @@ def to_times(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
         if to_numbers(cells.iloc[:1]).notna().all():
             return to_numbers(cells)
         text = clean(cells)  # pandas would read "today" too, but it has no digit.
-        cells = _month_first(text.where(text.str.contains(r"\d")), dayfirst)
+        cells = text.where(text.str.contains(r"\d"))
+        doubtful = ~cells.str.match(YEAR_FIRST)  # The others can skip a slow step.
+        cells[doubtful] = _month_first(cells[doubtful], dayfirst)
     dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
     return dates.dt.tz_convert(None)
 
