@@ -384,15 +384,20 @@ class Network:
         return numbers[pairs[:, 0], pairs[:, 1]] - 1
 
     def positions(self, labels: Iterable) -> np.ndarray:
-        """The positions of these labels. 7 also finds ``"7"``, and the reverse."""
+        """The positions of these labels, or of others that look the same.
+
+        So 7 finds ``"7"``, and a decomposed accent finds a composed one.
+        """
         if not isinstance(labels, np.ndarray):
             labels = list(labels)
         asked = pd.Index(labels, tupleize_cols=False)
         found = self.labels.get_indexer(asked)
         if (found < 0).any():
-            as_text = self.labels.map(str)
+            from .io.values import clean  # The reader itself imports this module.
+
+            as_text = pd.Index(clean(self.labels.map(str)))
             if as_text.is_unique:
-                found[found < 0] = as_text.get_indexer(asked[found < 0].map(str))
+                found[found < 0] = as_text.get_indexer(clean(asked[found < 0].map(str)))
         if (found < 0).any():
             raise self._no_such_node(asked[found < 0].tolist()[0])
         return found.astype(np.int32)

@@ -11,7 +11,6 @@ import numpy as np
 from .. import datasets, io
 from ..io import write
 from ..io.columns import usual_ends
-from ..io.values import clean
 from ..network import Network
 from .options import LAYOUT, PAIRS, READING, flag_of, take
 
@@ -57,10 +56,6 @@ def read_inputs(options: dict[str, Any]) -> dict[str, Any]:
                 path = arguments.pop(f"{ends}_file")
                 labels = _read_labels(path, reading.get("encoding"))
                 arguments[ends] = arguments.get(ends, []) + labels
-
-    # Labels that were typed get the one spelling that the reader gives to a file's.
-    for keyword in arguments.keys() & {"FROM", "TO", "sources", "targets"}:
-        arguments[keyword] = clean(arguments[keyword]).tolist()
 
     if "pairs" in arguments:
         name = arguments.pop("pairs")

@@ -17,12 +17,15 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from .columns import usual_ends
+from .options import check_last_row
 from .values import NUMBER
 
 BLOCK = 1 << 20  # characters
 LONGEST_LINE = 1 << 20
 MOST_CELLS = 1 << 24  # in a block, once its short rows are padded
 MOST_COLUMNS = 16_384  # as in Excel
+# The comments at the start. networkx puts "#script.py" above a comment with the time.
+PREAMBLE = r"(?m)\A(?:#.*\n# GMT .*)?(?:\s*[#%]+(?: .*|\r?$))*"
 # Around cells that spaces separate: a margin, a remark, or networkx's attributes.
 SURPLUS = r"(?m)^ | (# .*|\{.*\})?\r?$"
 # Rows that spaces separate, although a tab or a comma comes later: "a b 1,5".
@@ -37,13 +40,14 @@ class Table:
         sheet: The sheet of a workbook that it came from, if any.
         comments: The comments at its start.
         delimiter: The mark between cells. A space stands for any run of blanks.
+        is_ended: Whether the rows read so far end with a line break.
     """
 
     def __init__(self, file: TextIO, sheet: str | None = None) -> None:
         self.file, self.sheet = file, sheet
         self.rest = _blocks(file)
         self.start = next(self.rest, "").lstrip("\ufeff")
-        self.comments = re.findall(r"\A(?:\s*[#%]+(?: .*|\r?$))*", self.start, re.M)[0]
+        self.comments = re.findall(PREAMBLE, self.start)[0]
         lines = re.findall(r".*\S.*", self.start[len(self.comments) :][:50_000])
         self.delimiter = "\t" if sheet else _find_delimiter(lines)
 
@@ -59,6 +63,7 @@ class Table:
             comment = rf"[^{mark}\n]*"
         row = 1
         for text in chain([start], self.rest):
+            self.is_ended = text.endswith("\n")
             if any(mark in text for mark in "#%`"):
                 text = _sub(rf"(?m)^([#%]+|```)({comment})$", "", text)
             frame = _cells(text, self.delimiter, row)
@@ -172,10 +177,6 @@ def _ragged(text: str, delimiter: str, row: int, quote: str | None = '"') -> pa.
             f"a row has {max(widths):,} cells, which is past the limit; "
             "give each link a line of its own."
         )
-    if not text.endswith("\n") and widths[-1] < min(widths[1:-1], default=0):
-        raise ValueError(
-            "it seems cut off in its last line; fetch it again or, if it is whole, "
-            "end that line with a line break."
-        )
+    check_last_row(text, widths)
     columns = list(zip_longest(*rows)) or [()]
     return pa.table({str(j): pa.array(x, pa.string()) for j, x in enumerate(columns)})

@@ -15,7 +15,7 @@ import pandas as pd
 
 from .columns import read_frame
 from .matrices import numbered, read_matrix
-from .options import Links, Options, choose
+from .options import Links, Options, check_last_row, choose
 from .values import clean
 
 ENDS = ["source", "target"]
@@ -88,6 +88,7 @@ def _unescape(text: str) -> str:
 def read_pajek(text: str, options: Options) -> Links:
     """A .net file, or a network of a .paj project."""
     graphs, part, title = [Graph()], "*network", ""
+    keyword = ""
     traits = {}  # A partition or a vector has a value for each vertex.
     text = re.sub(r"(?m)^[ \t]*[%#].*", "", text)
     if not re.search(r"(?i)\*(arcs|edges|matrix)", text):
@@ -112,6 +113,9 @@ def read_pajek(text: str, options: Options) -> Links:
             graphs[-1].edge += _pajek_links(body, keyword)
         else:
             raise ValueError(f"{keyword} is no Pajek section, or is out of place.")
+    if keyword in ("*arcs", "*edges"):
+        rows = re.findall(r"\S.*", keyword + body)
+        check_last_row(text, [len(row.split()) for row in rows])
     for graph, (name, values) in product(graphs, traits.items()):
         if len(values) == len(graph.node):
             value_of = {str(id): value for id, value in enumerate(values, 1)}

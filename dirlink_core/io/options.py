@@ -10,6 +10,10 @@ import pandas as pd
 from dirlink_core.network import counted
 
 Column = str | int | None
+CUT_OFF = (
+    "it seems cut off in its last line; fetch it again or, if it is whole, "
+    "end that line with a line break."
+)
 
 
 class ReadError(ValueError):
@@ -93,6 +97,13 @@ def naming(what: Any, *usable: str) -> Iterator[None]:
     except ValueError as error:
         options = [x for x in getattr(error, "options", ()) if x in usable]
         raise ReadError(f"Cannot read {what}: {error}", *options) from None
+
+
+def check_last_row(text: str, widths: list[int]) -> None:
+    """Refuse a last row that has no line break, and fewer cells than those above."""
+    # The first row may be a header, which can be short too.
+    if not text.endswith("\n") and widths[-1] < min(widths[1:-1], default=0):
+        raise ValueError(CUT_OFF)
 
 
 def listed(names: Sequence) -> str:

@@ -11,7 +11,7 @@ from .columns import TOP, select
 from .delimited import Table, n_filled, tidy
 from .header import below_title, split_header
 from .matrices import could_be_matrix, read_grid
-from .options import Links, Options, ReadError
+from .options import CUT_OFF, Links, Options, ReadError
 from .values import TOTAL, has_text, is_text
 
 
@@ -19,7 +19,9 @@ def read_table(table: Table, options: Options) -> Links:
     """The links that a table holds. Its first block of rows tells its layout."""
     later = table.frames()
     titled = tidy(next(later))
-    rows = below_title(titled, options)
+    # In an adjacency list, a lone cell is a node and no title.
+    is_lists = options.format == "adjacency" and not titled.empty
+    rows = titled if is_lists else below_title(titled, options)
     n_titles = len(titled) - len(rows)
     if options.format == "edges" and not options.has_ends and _is_edge_index(rows):
         rows = rows.T.set_axis([0, 1], axis=1)
@@ -29,7 +31,7 @@ def read_table(table: Table, options: Options) -> Links:
 
     links = None
     blocks: Iterable[pd.DataFrame] = chain([rows], later)
-    if options.format == "adjacency":
+    if is_lists:
         lists = pd.concat(blocks).rename(columns={0: "source"})
         arcs = lists.melt("source", value_name="target").drop(columns="variable")
         links = Links(arcs.dropna(), lists.set_index("source")[[]])
@@ -70,7 +72,7 @@ def _read_edge_list(
     if _ends_with_total(links.arcs):
         links.arcs = links.arcs.iloc[:-1]
         links.note(1, "row", "of totals skipped")
-    _heed_comments(links, table.comments)
+    _heed_comments(links, table)
     return links
 
 
@@ -137,8 +139,9 @@ def _ends_with_total(arcs: pd.DataFrame) -> bool:
     return "" in ends and bool(re.fullmatch(TOTAL, "".join(ends)))
 
 
-def _heed_comments(links: Links, comments: str) -> None:
+def _heed_comments(links: Links, table: Table) -> None:
     """SNAP and KONECT describe a network in its comments."""
+    comments = table.comments
     if re.match(r"\s*%\s*bip\b", comments):
         raise ValueError(
             "it is two-mode (% bip), so each column has its own node 1; "
@@ -147,4 +150,7 @@ def _heed_comments(links: Links, comments: str) -> None:
     if re.search(r"(?im)^%\s*sym\b|^[#%] undirected (graph|network)", comments):
         links.arcs["direction"] = "undirected"
     for count in re.findall(r"(?m)(?:Edges: |^% (?=\d+ \d+ \d+\s*$))(\d+)", comments):
-        links.note(max(int(count) - len(links.arcs), 0), "promised row", "missing")
+        n_missing = max(int(count) - len(links.arcs), 0)
+        if n_missing and not table.is_ended:
+            raise ValueError(CUT_OFF)
+        links.note(n_missing, "promised row", "missing")

@@ -115,7 +115,9 @@ def test_graph_formats(save, name, text, nodes, expected):
     ("name", "content", "cause"),
     [
         ("x.net", VERTICES, "cut off"),
-        ("x.net", VERTICES + "*Arcs\n1 2\n3", "link 2 lacks"),
+        ("x.net", VERTICES + "*Arcs\n1 2\n3\n", "link 2 lacks"),
+        ("x.net", VERTICES + "*Arcs\n1 2 5\n2 3 5\n3 1", "cut off"),
+        ("x.txt", "# Nodes: 20 Edges: 9\n10\t11\n11\t1", "cut off"),
         ("x.net", VERTICES + "*Arcs\n1 9\n", "not among its nodes"),
         ("x.net", "*Vertices 2\n*Matrix\n0 1\n1", "cut off"),
         ("x.net", "*Vertices 99999999999\n*Arcs\n", "limit"),
@@ -144,6 +146,29 @@ def test_graph_formats(save, name, text, nodes, expected):
 def test_refusals_name_the_cause(save, name, content, cause):
     with pytest.raises(ValueError, match=cause):
         parse(save(content, name))
+
+
+@pytest.mark.parametrize(
+    "text", [VERTICES + "*Arcs\n1 2 5\n2 3", "# Nodes: 20 Edges: 9\n10\t11\n11\t1"]
+)
+def test_a_line_break_vouches_for_the_last_row(save, text):
+    assert parse(save(text + "\n")).n_arcs == 2
+
+
+@pytest.mark.parametrize("delimiter", " ,\t")
+@pytest.mark.parametrize("argv", [["script.py", "-n", "a,b"], ["-c"], [""]])
+def test_networkx_adjacency_lists(tmp_path, monkeypatch, argv, delimiter):
+    monkeypatch.setattr(sys, "argv", argv)
+    graph = nx.DiGraph({"lone": [], "a": ["b", "c"], "b": ["c"]})
+    nx.write_adjlist(graph, tmp_path / "x", delimiter=delimiter)
+    net = parse(tmp_path / "x", format="adjacency")
+    assert (set(net.labels), links(net)) == (set(graph), {"a>b", "a>c", "b>c"})
+
+
+def test_a_label_finds_its_node_as_the_file_spelt_it(save):
+    labels = ["A\xa0B", "Zoe\u0308"]
+    net = parse(save("from,to\n" + ",".join(labels)))
+    assert net.labels[net.positions(labels)].tolist() == ["A B", "Zoë"]
 
 
 def test_missing_file(tmp_path):
