@@ -1,1 +1,1 @@
-"""``auto``: the default method, which learns from the network that it is asked about."""
+"""``auto``: the default method, which learns from the network that it is given."""

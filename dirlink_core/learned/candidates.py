@@ -32,7 +32,9 @@ def for_newcomers(scorer: Scorer, is_new: np.ndarray) -> Scorer:
     count = max(1, NEWCOMER_PAIRS // len(new))
     senders = np.argsort(-net.out_degree, kind="stable")[:count]
     receivers = np.argsort(-net.in_degree, kind="stable")[:count]
-    pairs = np.r_[_all_pairs(new, receivers), _all_pairs(senders[~is_new[senders]], new)]
+    pairs = np.r_[
+        _all_pairs(new, receivers), _all_pairs(senders[~is_new[senders]], new)
+    ]
     pairs = pairs[net.is_non_arc(pairs)]
     return Listed(net, pairs, scorer.score(pairs))
 

@@ -39,7 +39,7 @@ def log_odds(
         if not parts:
             return _climbs(_both_orders(describe, pairs)).round(DECIMALS)
 
-        examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
+        examples = Examples.joined(parts)
         repeats = max(1, len(examples.labels) / len(arcs))
         climbs = _climbs(examples.features)
         (slope,) = calibrate(climbs[:, None], examples, [LEAST_SLOPE], repeats)
@@ -79,7 +79,8 @@ def _practise(
             judges=judges_of(shown),
         )
 
-    folds = practice.folds(lambda n: practice.deal(len(arcs), n, rng), len(arcs))
+    count = len(arcs)
+    folds = practice.folds(lambda: practice.deal(count, practice.FOLDS, rng), count)
     return [part for part in practice.each_gap(net, examples, folds) if part]
 
 

@@ -20,10 +20,10 @@ WARM_UP = 10  # steps before the full rate, while Adam's averages settle
 STEPS_PER_ROOT = 12  # steps, over the square root of the number of true examples
 FEWEST_STEPS, MOST_STEPS = 150, 2_000
 
-# Three guards against learning the examples by heart. Two relax as they grow many.
-DECAY, DECAY_OF_FEW = 0.02, 500  # weight decay is 0.02 + 500 / true examples
+# Three guards against learning the examples by heart, which relax as they grow many.
+DECAY, DECAY_OF_FEW = 0.02, 600  # weight decay is 0.02 + 600 / true examples
 RIDGE, RIDGE_OF_FEW = 0.5, 10_000  # likewise, what holds the whitening back
-NOISE = 0.25  # added to each input in training, in standard deviations
+NOISE, NOISE_HALVES = 0.35, 3_000  # on each input in training; half at 3,000 examples
 
 LINEAR_DECAY = 3  # times the rest, or the linear part takes all before they start
 FARTHEST_INPUT = 8  # standard deviations; a pair unlike any example is not wilder
@@ -47,6 +47,11 @@ class Examples(NamedTuple):
     labels: np.ndarray
     offsets: np.ndarray
     judges: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        """Several sets of examples, one after another."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Weights(NamedTuple):
@@ -86,7 +91,8 @@ class Ensemble:
         decays = LINEAR_DECAY * decay * is_feature, decay * is_feature, decay
         optimisers = list(map(Adam, self.weights, decays))
         # One block of noise serves every step, since other examples meet it each time.
-        noise = rng.normal(0, NOISE, (BATCH, sides, width + 1)) * is_feature.T
+        loudness = NOISE / (1 + n_true / NOISE_HALVES)
+        noise = rng.normal(0, loudness, (BATCH, sides, width + 1)) * is_feature.T
         noise = noise.astype(self.dtype)
 
         inputs = np.concatenate(list(map(self._inputs, _blocks(examples.features))))

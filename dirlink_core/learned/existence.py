@@ -19,6 +19,10 @@ ALL_PAIRS = 200_000  # above this, only a shortlist of the pairs is scored
 # The nodes that gaps would leave without arcs, for each node with one. That is a
 # ninth if a tenth is missing, but a false newcomer costs more than a missed one.
 ISOLATED_BY_GAPS = 0.5
+# Real gaps fall where paths mislead, as round a node with an arc or two. So where
+# there are traits, a learner that sees no paths has this much of the say.
+PATHLESS = "degrees", "reverse_arc", "categories", "quantities", "trait_votes"
+PATHLESS_SAY = 0.25
 SHARPNESS = 3  # of the bend that keeps a probability below one
 DECIMALS = 9  # hides the last bit of a product, which depends on its batch
 
@@ -37,24 +41,34 @@ class Existence(Scorer):
         self.wanted = signals
         self.seed = seed
         self.is_new = net.undirected.out_degree == 0
+        self.learners: dict[str, Learner] = {}
         self.arc_odds: np.ndarray | None = None
 
     def fit(self) -> "Existence":
         """Practise for the non-arcs. The arcs are judged when first asked about."""
         net, rng = self.net, np.random.default_rng([self.seed, self.net.n_arcs])
+        signals = affordable(net, "existence", self.wanted)
         if practice.can_forecast(net):
             self.horizon = _horizon(net)
-            self.learner = self._learn("existence", practice.earlier_gaps(net), rng)
+            self.learners["main"] = self._learn(
+                signals, practice.earlier_gaps(net), rng
+            )
         else:
-            self.learner = self._learn("existence", practice.random_gaps(net, rng), rng)
+            gaps = practice.random_gaps(net, rng)
+            self.learners["main"] = self._learn(signals, gaps, rng)
+            pathless = [name for name in signals if name in PATHLESS]
+            if net.traits is not None and "degrees" in pathless:
+                gaps = practice.random_gaps(net, rng)
+                self.learners["pathless"] = self._learn(pathless, gaps, rng)
         if self.is_new.any():
-            self.greeter = self._learn("newcomers", practice.node_gaps(net, rng), rng)
+            signals = affordable(net, "newcomers", self.wanted)
+            gaps = practice.node_gaps(net, rng)
+            self.learners["newcomers"] = self._learn(signals, gaps, rng)
         return self
 
     def _learn(
-        self, question: str, gaps: Iterable[practice.Gap], rng: np.random.Generator
+        self, signals: list[str], gaps: Iterable[practice.Gap], rng: np.random.Generator
     ) -> Learner:
-        signals = affordable(self.net, question, self.wanted)
         with plain_blas():
             return Learner(signals, self.seed).fit(self.net, gaps, rng)
 
@@ -73,20 +87,20 @@ class Existence(Scorer):
         return scores
 
     @cached_property
-    def _evidence(self) -> Evidence:
-        return self.learner.look_at(self.net)
+    def _evidence(self) -> dict[str, Evidence]:
+        return {name: one.look_at(self.net) for name, one in self.learners.items()}
 
-    @cached_property
-    def _newcomer_evidence(self) -> Evidence:
-        return self.greeter.look_at(self.net)
+    def _ask(self, name: str, pairs: np.ndarray) -> np.ndarray:
+        return self.learners[name].log_odds(self._evidence[name], pairs).round(DECIMALS)
 
     def _of_non_arcs(self, pairs: np.ndarray) -> np.ndarray:
-        log_odds = self.learner.log_odds(self._evidence, pairs).round(DECIMALS)
+        log_odds = self._ask("main", pairs)
+        if "pathless" in self.learners:
+            log_odds += PATHLESS_SAY * (self._ask("pathless", pairs) - log_odds)
         return expit(log_odds) if self.horizon else _capped(log_odds)
 
     def _of_newcomers(self, pairs: np.ndarray) -> np.ndarray:
-        log_odds = self.greeter.log_odds(self._newcomer_evidence, pairs)
-        return self._share_expected * expit(log_odds.round(DECIMALS))
+        return self._share_expected * expit(self._ask("newcomers", pairs))
 
     @cached_property
     def _share_expected(self) -> float:
@@ -102,9 +116,10 @@ class Existence(Scorer):
     def _of_arcs(self, pairs: np.ndarray) -> np.ndarray:
         if self.arc_odds is None:
             net, rng = self.net, np.random.default_rng([self.seed, 0])
-            learner = self.learner
+            learner = self.learners["main"]
             if self.horizon:  # what comes next says little of what is wrong already
-                learner = self._learn("existence", practice.random_gaps(net, rng), rng)
+                gaps = practice.random_gaps(net, rng)
+                learner = self._learn(learner.signals, gaps, rng)
             self.arc_odds = judge_arcs(net, learner, rng).round(DECIMALS)
         return _capped(self.arc_odds[self.net.arc_numbers(pairs)])
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compute import in_blocks
 from ..network import Network
-from ..pairs import holds, matrix_of
+from ..pairs import NO_PAIRS, holds, matrix_of
 from . import sampling
 from .calibration import calibrate
 from .ensemble import Ensemble, Examples, judges_of
@@ -23,27 +23,33 @@ class Learner:
     Args:
         signals: The names of the evidence to weigh.
         seed: Fixes every random choice.
+
+    Attributes:
+        practised: The hidden arcs that it learned from.
+        verdicts: Their log odds, each from the member that did not.
     """
 
     def __init__(self, signals: list[str], seed: int) -> None:
         self.signals = signals
         self.seed = seed
         self.ensemble: Ensemble | None = None
+        self.practised, self.verdicts = NO_PAIRS, np.empty(0)
 
     def fit(
         self, net: Network, gaps: Iterable[Gap], rng: np.random.Generator
     ) -> "Learner":
         """Practise on gaps that were made in a network."""
         jobs = ((gap, *rng.spawn(1)) for gap in gaps if len(gap.hidden))
-        parts = each_gap(net, lambda job: self._examples(*job), jobs)
-        if all(part.labels.all() for part in parts):
+        lessons = each_gap(net, lambda job: self._lesson(*job), jobs)
+        if all(part.labels.all() for _, part in lessons):
             # A network of one arc, or with no non-arc, teaches only its density.
             n_missing = MISSING_PER_ARC * net.n_arcs
             self.intercept = np.log(n_missing / max(net.n_non_arcs, 1))
             return self
 
-        examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
-        del parts
+        self.practised = np.concatenate([true for true, _ in lessons])
+        examples = Examples.joined([part for _, part in lessons])
+        del lessons
         # The ensemble starts near zero, so move the offsets there too.
         typical = np.median(examples.offsets)
         examples = examples._replace(offsets=examples.offsets - typical)
@@ -54,6 +60,7 @@ class Learner:
         repeats = max(1, examples.labels.sum() / net.n_arcs)
         self.trust, bias = calibrate(terms, examples, [LEAST_TRUST, None], repeats)
         self.intercept = bias - typical
+        self.verdicts = self.intercept + self.trust * held_out[examples.labels]
         return self
 
     def look_at(self, net: Network) -> Evidence:
@@ -71,7 +78,7 @@ class Learner:
             held_out: Ask only the member that has never met the pair.
         """
         ensemble = self.ensemble
-        if ensemble is None:
+        if ensemble is None or not len(pairs):
             return np.full(len(pairs), self.intercept)
 
         def of_block(block: np.ndarray) -> np.ndarray:
@@ -83,8 +90,10 @@ class Learner:
         said[by_source] = in_blocks(of_block, pairs[by_source])
         return self.intercept + self.trust * said
 
-    def _examples(self, gap: Gap, rng: np.random.Generator) -> Examples:
-        """A gap's arcs and several times as many non-arcs, as they look in the gap."""
+    def _lesson(
+        self, gap: Gap, rng: np.random.Generator
+    ) -> tuple[np.ndarray, Examples]:
+        """A gap's arcs; and as examples, those and several times as many non-arcs."""
         true = rng.permutation(gap.hidden)[:ENOUGH]
         drawn = sampling.draw(gap.rivals, len(true), rng)
         is_hidden = holds(matrix_of(gap.seen.n_nodes, gap.hidden), drawn)
@@ -93,7 +102,7 @@ class Learner:
         # Among the examples, a pair's odds are too high by the share of the expected
         # arcs that is shown, and too low by the number of times that it is drawn.
         draws = sampling.expected_draws(gap.rivals, len(true), pairs)
-        return Examples(
+        return true, Examples(
             features=self.look_at(gap.seen)(pairs)[:, None],
             labels=np.arange(len(pairs)) < len(true),
             offsets=np.log(len(true) / gap.expected / draws),

@@ -50,11 +50,16 @@ class Gap(NamedTuple):
     rivals: sampling.Mixture
 
 
-def random_gaps(net: Network, rng: np.random.Generator) -> Iterator[Gap]:
-    """Deal the arcs into folds, and hide each fold in turn."""
+def random_gaps(
+    net: Network,
+    rng: np.random.Generator,
+    n_folds: int = FOLDS,
+    apart: float | None = None,
+) -> Iterator[Gap]:
+    """Deal the arcs into folds as ``deal_arcs`` does, and hide each fold in turn."""
     everyone = np.ones(net.n_nodes, bool)
-    apart = share_apart(net)
-    for chosen in folds(lambda count: deal_arcs(net, count, apart, rng), net.n_arcs):
+    share = share_apart(net) if apart is None else apart
+    for chosen in folds(lambda: deal_arcs(net, n_folds, share, rng), net.n_arcs):
         seen, hidden = splits.hide(net, chosen)
         if seen.n_arcs:
             rivals = sampling.uniform(everyone) + sampling.plausible(seen)
@@ -80,7 +85,7 @@ def earlier_gaps(net: Network) -> Iterator[Gap]:
 def node_gaps(net: Network, rng: np.random.Generator) -> Iterator[Gap]:
     """Deal the nodes into folds, and let each fold in turn lose all its arcs."""
     known = net.degree > 0
-    for chosen in folds(lambda count: deal(net.n_nodes, count, rng), 2 * net.n_arcs):
+    for chosen in folds(lambda: deal(net.n_nodes, FOLDS, rng), 2 * net.n_arcs):
         new = chosen & known
         seen, hidden = splits.hide(net, new[net.arcs].any(axis=1))
         if seen.n_arcs and len(hidden):
@@ -108,18 +113,19 @@ def recent(net: Network) -> Network:
     return net.keep(np.bincount(lately, minlength=net.n_arcs) > 0)
 
 
-def folds(dealer: Callable[[int], np.ndarray], per_deal: int) -> Iterator[np.ndarray]:
+def folds(dealer: Callable[[], np.ndarray], per_deal: int) -> Iterator[np.ndarray]:
     """A mask for each fold, from as many deals and folds as give enough examples.
 
     Args:
-        dealer: Given a number of folds, deals things into them at random.
+        dealer: Deals things into folds at random.
         per_deal: The number of true examples in all the folds of one deal.
     """
     deals = min(MOST_DEALS, math.ceil(FEW / per_deal))
-    needed = min(FOLDS, math.ceil(FOLDS * ENOUGH / per_deal))
     for _ in range(deals):
-        fold = dealer(FOLDS)
-        yield from (fold == k for k in np.unique(fold)[:needed])
+        fold = dealer()
+        numbers = np.unique(fold)
+        needed = math.ceil(len(numbers) * ENOUGH / per_deal)
+        yield from (fold == k for k in numbers[:needed])
 
 
 def deal(count: int, n_folds: int, rng: np.random.Generator) -> np.ndarray:

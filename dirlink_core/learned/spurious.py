@@ -1,5 +1,7 @@
 """Judging the arcs that exist: how much would we believe each, were it missing?"""
 
+import math
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -7,18 +9,18 @@ from scipy.special import ndtri
 from ..network import Network
 from . import practice
 from .learner import Learner
+from .signals.dense import SMALL
 
-ROUGH_FOLDS = 4  # for a first opinion, which has only to pick out the worst arcs
-FINE = 10
-DOUBTED = 0.08  # the share of the arcs that the second opinion does without
-FIRST_SAY = 0.25  # the first opinion's part in the answer
-MOST_ARCS_FOR_TWO_OPINIONS = 150_000  # beyond that, one pass is slow enough
+DOUBTED = 0.07  # the share of the arcs that the second opinion does without
+FINE_FOLDS = 20  # for a small network's second opinion, which has lost arcs already
+MOST_ARCS_FOR_TWO_OPINIONS = 150_000  # beyond that, one is slow enough
 
-# A learner that practised on fewer split pairs than this knows nothing of replies.
+# Where fewer mutual pairs than this are split, nothing can be learned of replies.
 LEAST_SHARE_APART = 0.02
 
-# The weights get an equal say with the structure if the two correlate this well.
-FULL_AGREEMENT = 0.2
+# Later releases drop light arcs more surely than odd ones, so weights may have the
+# greater say. They get all of it if they correlate this well with the structure.
+MOST_SAY, FULL_AGREEMENT = 2.0, 0.2
 CHANCE_AGREEMENT = 3  # standard errors of a correlation, which count for nothing
 
 
@@ -33,50 +35,60 @@ def judge_arcs(net: Network, learner: Learner, rng: np.random.Generator) -> np.n
     Returns:
         A number for each of ``net.arcs``.
     """
-    everything = np.ones(net.n_arcs, bool)
-    if net.n_arcs > MOST_ARCS_FOR_TWO_OPINIONS:
-        log_odds = _opinion(net, learner, practice.FOLDS, everything, rng)
-    else:
-        first = _opinion(net, learner, ROUGH_FOLDS, everything, rng)
-        # False arcs vouch for one another, so look again without the likeliest.
-        trusted = first >= np.quantile(first, DOUBTED, method="lower")
+    # Mutual pairs are all split or all hidden whole, so that none is judged by luck.
+    share_apart = practice.share_apart(net)
+    apart = share_apart >= LEAST_SHARE_APART
+    log_odds = _opinion(net, learner, apart, rng, use_verdicts=share_apart == apart)
+
+    if net.n_arcs <= MOST_ARCS_FOR_TWO_OPINIONS:
+        # False arcs vouch for one another, so learn again without the likeliest.
+        trusted = log_odds >= np.quantile(log_odds, DOUBTED, method="lower")
+        if not apart:
+            reverse = net.arc_numbers(net.arcs[:, ::-1])
+            trusted |= trusted[reverse] & (reverse >= 0)
         cleaner = net.keep(trusted)
-        gaps = practice.random_gaps(cleaner, rng)
+        n_folds = FINE_FOLDS if net.n_nodes <= SMALL else practice.FOLDS
+        gaps = practice.random_gaps(cleaner, rng, n_folds, apart)
         learner = Learner(learner.signals, learner.seed).fit(cleaner, gaps, rng)
-        second = _opinion(net, learner, FINE, trusted, rng)
-        log_odds = FIRST_SAY * first + (1 - FIRST_SAY) * second
-    if net.weights is None:
-        return log_odds
-    return log_odds + _by_weight(net.weights, log_odds)
+        second = np.empty(net.n_arcs)
+        second[trusted] = _opinion(cleaner, learner, apart, rng)
+        second[~trusted] = learner.log_odds(
+            learner.look_at(cleaner), net.arcs[~trusted], held_out=True
+        )
+        log_odds = (log_odds + second) / 2
+    return log_odds if net.weights is None else _with_weights(log_odds, net.weights)
 
 
 def _opinion(
     net: Network,
     learner: Learner,
-    n_folds: int,
-    trusted: np.ndarray,
+    apart: bool,
     rng: np.random.Generator,
+    use_verdicts: bool = True,
 ) -> np.ndarray:
-    """Hide each fold in turn, and score its arcs from the trusted arcs that remain."""
-    # Mutual pairs are all split or all hidden whole, so that none is judged by luck.
-    apart = practice.share_apart(net) >= LEAST_SHARE_APART
+    """The verdicts from practice, and then the other arcs', a fold at a time."""
+    log_odds = np.full(net.n_arcs, np.nan)
+    if use_verdicts:
+        log_odds[net.arc_numbers(learner.practised)] = learner.verdicts
+    unjudged = np.isnan(log_odds)
+    n_folds = max(2, math.ceil(practice.FOLDS * unjudged.mean()))
     fold = practice.deal_arcs(net, n_folds, apart, rng)
-    log_odds = np.empty(net.n_arcs)
 
-    def judge(hidden: np.ndarray) -> None:
-        seen = net.keep(trusted & ~hidden)
-        if not seen.n_arcs:
-            log_odds[hidden] = learner.intercept
-            return
-        describe = learner.look_at(seen)
-        log_odds[hidden] = learner.log_odds(describe, net.arcs[hidden], held_out=True)
+    def judge(number: int) -> None:
+        asked = unjudged & (fold == number)
+        seen = net.keep(~asked)
+        if seen.n_arcs:
+            describe = learner.look_at(seen)
+            log_odds[asked] = learner.log_odds(describe, net.arcs[asked], held_out=True)
+        else:
+            log_odds[asked] = learner.intercept
 
-    practice.each_gap(net, judge, (fold == k for k in np.unique(fold)))
+    practice.each_gap(net, judge, np.unique(fold[unjudged]))
     return log_odds
 
 
-def _by_weight(weights: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
-    """What an arc's own weight adds to its log odds.
+def _with_weights(log_odds: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The log odds, with heavy arcs moved up and light ones down.
 
     A light arc is likelier to be wrong, but no network says which of its arcs are, so
     that cannot be practised. Instead, weights count for as much as they agree with
@@ -84,9 +96,16 @@ def _by_weight(weights: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """
     ranks = pd.Series(weights).rank().to_numpy()
     heaviness = ndtri(ranks / (len(ranks) + 1))
-    if not heaviness.std() or not log_odds.std():
-        return np.zeros(len(weights))
+    if not np.ptp(heaviness) or not np.ptp(log_odds):
+        return log_odds
     agreement = np.corrcoef(heaviness, log_odds)[0, 1]
     agreement -= CHANCE_AGREEMENT / len(weights) ** 0.5
-    say = np.clip(agreement / FULL_AGREEMENT, 0, 1)
-    return say * log_odds.std() * (heaviness - heaviness.mean()) / heaviness.std()
+    if agreement <= 0:
+        return log_odds
+    say = MOST_SAY * min(1, agreement / FULL_AGREEMENT)
+    blend = _standard(_standard(log_odds) + say * _standard(heaviness))
+    return log_odds.mean() + log_odds.std() * blend
+
+
+def _standard(values: np.ndarray) -> np.ndarray:
+    return (values - values.mean()) / values.std()

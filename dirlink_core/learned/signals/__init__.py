@@ -12,6 +12,7 @@ import numpy as np
 from ...network import Network
 from . import likeness, nodes, order, paths, strengths, traits
 from .columns import Columns
+from .dense import SMALL
 
 # From (m, 2) positions to a row of features for each.
 Evidence = Callable[[np.ndarray], np.ndarray]
@@ -63,7 +64,8 @@ _TABLE = (
     Signal(paths.three_steps, most_arcs=2_000_000),
     Signal(paths.distance, direction=False),
     Signal(paths.diffusion, direction=False, most_nodes=200_000, most_arcs=2_000_000),
-    Signal(likeness.votes, most_nodes=500),
+    Signal(likeness.votes, most_nodes=SMALL),
+    Signal(likeness.circles, direction=False, most_nodes=1_000),
     Signal(likeness.regression, most_nodes=2_000),
     Signal(strengths.weights, needs="weights"),
     Signal(strengths.recent_arcs, direction=False, needs="events"),
@@ -73,7 +75,14 @@ _TABLE = (
     Signal(traits.quantities, newcomers=True, needs="traits"),
     Signal(traits.trait_votes, newcomers=True, needs="traits", most_nodes=50_000),
     Signal(traits.trait_regression, newcomers=True, needs="traits", most_nodes=2_000),
-    Signal(traits.trait_twins, existence=False, direction=False, newcomers=True, needs="traits", most_nodes=2_000),
+    Signal(
+        traits.trait_twins,
+        existence=False,
+        direction=False,
+        newcomers=True,
+        needs="traits",
+        most_nodes=2_000,
+    ),
 )
 SIGNALS = {signal.look.__name__: signal for signal in _TABLE}
 

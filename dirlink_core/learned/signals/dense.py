@@ -7,13 +7,15 @@ that may be drawn on are the *anchors*, and ``weights`` has a column for each.
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 from scipy.linalg import get_lapack_funcs
 
 from ...network import Network
 
-# Single precision halves the time. Double keeps small networks' results the same on
-# every processor.
-MOST_NODES_IN_DOUBLE = 500
+# Single precision halves the time. Up to this many nodes, double is cheap enough, and
+# gives the same results on every processor.
+SMALL = 500
+TINY = 150  # nodes; up to here, a sparse matrix costs more to handle than it saves
 MOST_WEIGHTS = 800_000  # nodes × anchors, so that time grows gently with size
 UNHEARD = -15  # a log weight below this is no weight, and would slow the arithmetic
 
@@ -28,7 +30,15 @@ class Predictions(NamedTuple):
 
 def precision_for(net: Network) -> type:
     """The type of float that a network's size calls for."""
-    return float if net.n_nodes <= MOST_NODES_IN_DOUBLE else np.float32
+    return float if net.n_nodes <= SMALL else np.float32
+
+
+def for_algebra(matrix: sp.sparray) -> Any:
+    """A network's matrix, in the form and the precision that its size calls for."""
+    n = matrix.shape[0]
+    if n <= TINY:
+        return matrix.toarray()
+    return sp.csr_array(matrix, dtype=float if n <= SMALL else np.float32)
 
 
 def anchors_of(net: Network) -> np.ndarray:

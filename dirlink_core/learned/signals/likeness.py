@@ -11,7 +11,7 @@ from scipy.special import logit
 
 from ...network import Network
 from .columns import Columns, joined
-from .dense import anchors_of, precision_for, predict, ridge_weights, vote_weights
+from .dense import SMALL, anchors_of, for_algebra, predict, ridge_weights, vote_weights
 
 COPIED = 0.75  # the chance that a node has a given arc of its twin
 TEMPERATURES = (2, 10)  # a few near twins have the say, or many rough ones
@@ -21,6 +21,7 @@ LEAST_VOTE = 0.02  # added before taking the logarithm
 # overlap, and a constant that carries plain popularity.
 OVERLAP, CONSTANT = 0.3, 0.1
 RIDGE = 0.2
+CIRCLE_RIDGE = 0.5  # a circle says less about one arc than a profile does
 
 
 def votes(net: Network, seed: int) -> Columns:
@@ -44,12 +45,10 @@ def votes(net: Network, seed: int) -> Columns:
 
 
 def regression(net: Network, seed: int) -> Columns:
-    """Each entry predicted from other nodes' arcs, by kernel ridge regression."""
-    anchors = anchors_of(net)
-    arcs = net.adjacency.astype(precision_for(net))
-    if net.n_nodes <= 150: arcs = arcs.toarray()
+    """Each entry predicted from nodes with like arcs, by kernel ridge regression."""
+    anchors, arcs = anchors_of(net), for_algebra(net.adjacency)
     columns, estimate = regress(net, arcs, anchors, _kernel(arcs, anchors), RIDGE)
-    if precision_for(net) is not float:
+    if net.n_nodes > SMALL:
         return columns
     # A small network can afford a second round, in which the first one's guesses
     # fill the gaps that made twins look unlike.
@@ -59,11 +58,13 @@ def regression(net: Network, seed: int) -> Columns:
     return joined(columns, again)
 
 
-def link_regression(net, seed):
-    anchors = anchors_of(net)
-    arcs = net.adjacency.astype(precision_for(net))
-    links = (net.undirected.adjacency + sp.eye_array(net.n_nodes)).astype(arcs.dtype).tocsr()
-    return regress(net, arcs, anchors, np.square(cosines(links, anchors)) + CONSTANT, 0.5)[0]
+def circles(net: Network, seed: int) -> Columns:
+    """Each entry predicted from nodes in the same circle, whatever the directions."""
+    anchors, arcs = anchors_of(net), for_algebra(net.adjacency)
+    circle = for_algebra(net.undirected.adjacency + sp.eye_array(net.n_nodes))
+    kernel = np.square(cosines(circle, anchors)) + CONSTANT
+    columns, _ = regress(net, arcs, anchors, kernel, CIRCLE_RIDGE)
+    return columns
 
 
 def regress(

@@ -13,7 +13,6 @@ from ...network import Network
 from .columns import Columns, joined, of_ends, product
 
 HALF_LIVES = (0.02, 0.2)  # a burst, and a season
-USUAL = .5
 FAINT = 0.01  # a strength that is as good as none, added before taking logarithms
 YOUNGEST = 0.001  # likewise for an age
 
@@ -63,7 +62,7 @@ def tamed(net: Network) -> Network:
     """Any weights on a logarithmic scale, free of their unit: the median becomes 1."""
     if net.weights is None or not net.weights.any():
         return net
-    usual = np.quantile(net.weights[net.weights > 0], USUAL)
+    usual = np.median(net.weights[net.weights > 0])
     return replace(net, weights=np.log2(1 + net.weights / usual), events=None)
 
 

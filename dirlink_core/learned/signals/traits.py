@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from ...network import Network
 from ..traits import codes_of, is_category, membership
 from .columns import Columns, joined, product
-from .dense import anchors_of, precision_for
+from .dense import anchors_of, for_algebra, precision_for, vote_weights
 from .likeness import CONSTANT, cosines, regress
 
 PRIOR_ARCS = 1  # a density starts from this many arcs at the broader density
@@ -19,10 +19,10 @@ PRIOR_NEIGHBORS = 0.5  # a niche starts from this many neighbours, spread widely
 CLOSE = 0.05  # a difference in standard deviations that is as good as none
 
 CATEGORY_AXES = 8  # enough to keep any number of categories about equally far apart
-VOTERS = 40
+VOTERS = 40  # the nearest in traits; any more would have next to no say
 REACHES = (0.1, 0.35)  # the distances in traits over which a voter's say falls by e
 LEAST_VOTE = 0.01  # added before taking the logarithm
-RIDGE = 0.5
+RIDGE = 0.5  # large, since nodes with the same traits still differ
 
 
 def categories(net: Network, seed: int) -> Columns:
@@ -49,7 +49,6 @@ def trait_votes(net: Network, seed: int) -> Columns:
     n, place = net.n_nodes, coordinates(net)
     voters = np.flatnonzero(net.degree)
     count = min(VOTERS, len(voters))
-    # Any of several equal nodes will do, so the search need not be exact.
     distance, nearest = KDTree(place[voters]).query(place, range(1, count + 1))
     nearest = voters[nearest]
     distance[nearest == np.arange(n)[:, None]] = np.inf
@@ -66,31 +65,25 @@ def trait_votes(net: Network, seed: int) -> Columns:
 
 def trait_regression(net: Network, seed: int) -> Columns:
     """Each entry predicted from nodes with like traits, by kernel ridge regression."""
-    from scipy.spatial.distance import cdist
-
-    anchors, place = anchors_of(net), coordinates(net)
-    arcs = net.adjacency.astype(precision_for(net))
-    distance = cdist(place, place[anchors]).astype(arcs.dtype)
-    columns, _ = regress(net, arcs, anchors, np.exp(-distance) + CONSTANT, RIDGE)
+    anchors, arcs = anchors_of(net), for_algebra(net.adjacency)
+    kernel = np.exp(-_distances_to(net, anchors)) + CONSTANT
+    columns, _ = regress(net, arcs, anchors, kernel, RIDGE)
     return columns
 
 
 def trait_twins(net: Network, seed: int) -> Columns:
     """Whether nodes like one end in traits link to nodes like the other in arcs."""
-    from scipy.spatial.distance import cdist
-    from .dense import vote_weights
-
-    anchors, place = anchors_of(net), coordinates(net)
-    arcs = net.adjacency.astype(precision_for(net))
-    distance = cdist(place, place[anchors]).astype(arcs.dtype)
+    anchors, arcs = anchors_of(net), for_algebra(net.adjacency)
     by_arcs = np.square(np.square(cosines(arcs, anchors)))
-    by_arcs /= by_arcs.sum(axis=1, keepdims=True) + 1e-9
+    by_arcs /= np.maximum(by_arcs.sum(axis=1, keepdims=True), 1)
     among = arcs[anchors][:, anchors]
+    to_twins, from_twins = among @ by_arcs.T, by_arcs @ among
+    distance = _distances_to(net, anchors)
     tables = []
     for reach in REACHES:
         by_traits = vote_weights(-distance / reach, anchors)
-        tables += [by_traits @ (among @ by_arcs.T), by_arcs @ (among @ by_traits.T)]
-    return lambda i, j: [np.log(LEAST_VOTE + t[i, j] + u[i, j]) for t, u in zip(tables[::2], tables[1::2])]
+        tables.append(by_traits @ to_twins + from_twins @ by_traits.T)
+    return lambda i, j: [np.log(LEAST_VOTE + table[i, j]) for table in tables]
 
 
 def coordinates(net: Network) -> np.ndarray:
@@ -114,6 +107,13 @@ def coordinates(net: Network) -> np.ndarray:
 def _columns(net: Network) -> list[pd.Series]:
     assert net.traits is not None
     return [column for _, column in net.traits.items()]
+
+
+def _distances_to(net: Network, anchors: np.ndarray) -> np.ndarray:
+    from scipy.spatial.distance import cdist
+
+    place = coordinates(net)
+    return cdist(place, place[anchors]).astype(precision_for(net))
 
 
 def _log_distance(differences: np.ndarray) -> np.ndarray:
