@@ -179,18 +179,13 @@ def _find_ends(top: pd.DataFrame) -> tuple[int, int]:
     # A pair is plausible if some node occurs in both of its columns.
     shared = {(i, j): len(labels[i] & labels[j]) for i, j in combinations(labels, 2)}
     plausible = sorted(filter(shared.get, shared), key=lambda pair: -shared[pair])
-    live = [
-        name if j in labels and has_header(top) else "" for j, name in enumerate(names)
-    ]
-    hinted = usual_ends(live, loosely=True)
-    first = next(iter(shared), None)
-    if (
-        first
-        and set(hinted or first) == set(first)
-        and _is_clear(top, labels, plausible)
-    ):
-        is_backwards = is_named(names[first[0]], "target|to")
-        return hinted or (first[::-1] if is_backwards else first)
+    live = [name if j in labels else "" for j, name in enumerate(names)]
+    hinted = usual_ends(live, loosely=True) if has_header(top) else None
+    if shared and _is_clear(top, labels, plausible):
+        first = min(shared)
+        if hinted in (None, first, first[::-1]):
+            is_backwards = is_named(names[first[0]], "target|to")
+            return hinted or (first[::-1] if is_backwards else first)
 
     alike = [(i, j) for i, j in shared if has_text(labels[i]) == has_text(labels[j])]
     source, target = hinted or [*plausible, *alike, (0, 1)][0]
@@ -217,15 +212,14 @@ def _is_clear(top: pd.DataFrame, labels: dict[int, set], plausible: list) -> boo
         return False
     if plausible == [first] or top.shape[1] == 2 or (n_text == 2 and not others):
         return True
-    if any(has_text(labels[j]) for j in others) or (
-        plausible and first not in plausible
-    ):
+    if any(has_text(labels[j]) for j in others):
         return False
     # The other columns are numbers. They are weights if the ends are text that
     # recurs, and by custom in a file without a header.
-    if n_text == 2 and first in plausible:
-        return True
-    return not has_header(top) and first == (0, 1) and n_text != 1
+    by_custom = not has_header(top) and first == (0, 1) and n_text != 1
+    if plausible:
+        return first in plausible and (n_text == 2 or by_custom)
+    return by_custom
 
 
 def _could_be_end(name: object, cells: pd.Series, width: int) -> bool:

@@ -53,6 +53,7 @@ OPENINGS = {
     "Graphviz": COMMENTS + r"(strict\s+)?(di)?graph\b[^\n{,]*+\s*\{(?![}'])",
     "UCINET DL": COMMENTS + r"dl[\s,]+(n[rm]?|format)\s*=",
     "GDF, VNA, LEDA or Tulip": COMMENTS + r"(nodedef>|\*(node|tie) data|LEDA\.|\(tlp)",
+    "a multiline adjacency list": r"#.*\n# GMT (?:.*\n)+?.+\W\d+\n.+\W\{[}']",
     "a PDF or RTF document": r"%PDF-|\{\\rtf",
     "a Git LFS pointer": r"version https://git-lfs",
     "a tar archive": r"[\s\S]{257}ustar[ \0]",

@@ -53,9 +53,9 @@ def _links(graphs: list[Graph], options: Options, strict: bool = True) -> Links:
 
     # A node goes by its label, or else its name. Ids tell namesakes apart.
     labels = ids
-    for key in nodes.columns.intersection(["name", "label"]).sort_values()[::-1]:
-        names = clean(nodes.pop(key))
-        labels = names.mask(names.isna() | names.eq(""), labels)
+    for key in "name", "label":
+        if key in nodes:
+            labels = clean(nodes.pop(key)).replace("", None).fillna(labels)
     while not labels.is_unique:
         labels = labels.mask(labels.duplicated(keep=False), labels + " (" + ids + ")")
     label_of = pd.Series(labels.to_numpy(), ids)
@@ -103,9 +103,8 @@ def read_pajek(text: str, options: Options) -> Links:
         elif part != "*network":
             traits[title or part] = body.split()
         elif keyword == "*vertices":
-            n, first_mode, *_ = map(
-                int, re.findall(r"\d+", heading.split("%")[0] + " 0 0")
-            )
+            sizes = re.findall(r"\d+", heading.split("%")[0])
+            n, first_mode, *_ = map(int, [*sizes, 0, 0])
             graphs.append(Graph(title, _pajek_nodes(body, n)))
         elif keyword == "*matrix" and graphs[1:]:
             graphs[-1].edge += _pajek_matrix(body.split(), n, first_mode)
@@ -246,10 +245,8 @@ def _xml_data(element: Any, owner: str, names: dict) -> dict:
         if key is None:
             continue
         if len(item):  # yEd's drawing, with a label in it
-            drawn = item.findtext(".//{*}NodeLabel") or item.findtext(
-                ".//{*}Label.Text"
-            )
-            about["name"] = about.get("name") or drawn
+            for drawn in "NodeLabel", "Label.Text":
+                about["name"] = about.get("name") or item.findtext(".//{*}" + drawn)
         else:
             about[names.get((owner, key), key)] = item.get("value", item.text)
     return about

@@ -62,9 +62,8 @@ def _read_networkx(graph: Any, options: Options) -> Links:
 
 def _read_dataframe(frame: pd.DataFrame, options: Options) -> Links:
     """A matrix or an edge list. Either may keep labels in its index."""
-    if frame.columns.name and not (
-        options.format or options.has_ends
-    ):  # from crosstab or pivot
+    is_pivoted = frame.columns.name  # as by crosstab or pivot
+    if is_pivoted and not (options.format or options.has_ends):
         options = options._replace(format="matrix")
     grid = frame
     if _has_row_labels(frame, options):
@@ -89,7 +88,5 @@ def _has_row_labels(frame: pd.DataFrame, options: Options) -> bool:
         return False
     if options.format == "matrix" and not index.equals(pd.RangeIndex(len(index))):
         return True
-    is_alike = set(map(str, index[: frame.shape[1] + 1])) == set(
-        map(str, frame.columns)
-    )
-    return is_alike or index.inferred_type == "string"
+    rows = set(map(str, index[: frame.shape[1] + 1]))
+    return rows == set(map(str, frame.columns)) or index.inferred_type == "string"

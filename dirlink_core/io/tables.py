@@ -58,7 +58,7 @@ def _read_edge_list(
 ) -> Links:
     """Keep the columns that matter from each block."""
     if not (names or options.has_ends):
-        _refuse_adjacency(top)
+        _refuse_adjacency(top, table.comments)
     places, notes = select(top, options)
     width = len(names) or max(top.count(axis=1).min(), 2)
     parts = []
@@ -76,7 +76,7 @@ def _read_edge_list(
     return links
 
 
-def _refuse_adjacency(top: pd.DataFrame) -> None:
+def _refuse_adjacency(top: pd.DataFrame, comments: str) -> None:
     """Refuse rows that go on naming nodes after their first two cells."""
     cells = top.fillna("").to_numpy(object)
     first, second, further = (
@@ -86,7 +86,7 @@ def _refuse_adjacency(top: pd.DataFrame) -> None:
         is_doubtful = has_text(further) or bool(further & (first | second))
     else:
         is_doubtful = has_text(further & first) and bool(first & second)
-    if is_doubtful:
+    if is_doubtful or "\n# GMT " in comments:  # as networkx heads such lists
         raise ReadError(
             "it could be an adjacency list; pass format='adjacency' if so. If not, "
             "quote any label that holds the delimiter, or choose the columns, "

@@ -161,8 +161,20 @@ def test_networkx_adjacency_lists(tmp_path, monkeypatch, argv, delimiter):
     monkeypatch.setattr(sys, "argv", argv)
     graph = nx.DiGraph({"lone": [], "a": ["b", "c"], "b": ["c"]})
     nx.write_adjlist(graph, tmp_path / "x", delimiter=delimiter)
+    with pytest.raises(ValueError, match="format='adjacency'"):
+        parse(tmp_path / "x")
     net = parse(tmp_path / "x", format="adjacency")
     assert (set(net.labels), links(net)) == (set(graph), {"a>b", "a>c", "b>c"})
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [(nx.write_adjlist, "'adjacency'"), (nx.write_multiline_adjlist, "multiline")],
+)
+def test_networkx_lists_do_not_pass_for_edge_lists(tmp_path, write, cause):
+    write(nx.DiGraph({1: [2, 3], 2: [3, 4], 3: [4, 1], 4: [1, 2]}), tmp_path / "x")
+    with pytest.raises(ValueError, match=cause):
+        parse(tmp_path / "x")
 
 
 def test_a_label_finds_its_node_as_the_file_spelt_it(save):
