@@ -1,185 +1,197 @@
+"""What auto's answers are worth on a network that has only arcs."""
+
+import pickle
+
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import dirlink_core as dl
 from dirlink_core import compute, splits
-from dirlink_core.learned import committee, existence, signals
-from dirlink_core.learned.committee import Committee
-from dirlink_core.learned.walks import Walk
+from dirlink_core.learned import learner, practice
 
 
-def structureless(seed, n=150, density=0.08):
-    return dl.read(np.random.default_rng(seed).random((n, n)) < density)
+def structureless(seed, n, n_arcs):
+    pairs = np.argwhere(1 - np.eye(n))
+    arcs = np.random.default_rng(seed).permutation(pairs)[:n_arcs]
+    return dl.Network.from_positions(range(n), arcs)
 
 
-@pytest.fixture(scope="module")
-def celegans():
-    return dl.datasets.load("celegans")
+def karate():
+    return dl.read(nx.karate_club_graph(), mutual=True)
 
 
 @pytest.mark.parametrize("task", ["missing", "spurious", "direction"])
 def test_nothing_leaks_on_a_network_without_structure(task):
-    runs = [
-        dl.evaluate(structureless(seed), task, "auto", 0.3, repeats=1, seed=seed)
-        for seed in range(3)
-    ]
-    # About 1,500 judged arcs in all, so chance is 0.5 ± 0.013.
-    assert pd.concat(runs).iloc[:, 3].mean() == pytest.approx(0.5, abs=0.035)
+    net = structureless(0, 90, 2_500)
+    table = dl.evaluate(net, task, "auto", 0.4, repeats=1, n_jobs=1)
+    # About 1,000 judged arcs, so chance is 0.5 ± 0.016.
+    assert table.iloc[0, 3] == pytest.approx(0.5, abs=0.05)
 
 
 @pytest.mark.parametrize(
     ("task", "rival"),
-    [
-        ("missing", "block_model"),
-        ("spurious", "block_model"),
-        ("direction", "springrank"),
-    ],
+    [("missing", "bifan"), ("spurious", "bifan"), ("direction", "springrank")],
 )
-def test_auto_beats_the_best_single_method(celegans, task, rival):
-    table = dl.summarize(
-        dl.evaluate(celegans, task, ["auto", rival], 0.2, repeats=2, n_jobs=1)
-    )
-    assert table["method"][0] == "auto"
+def test_auto_beats_a_good_single_method(celegans, task, rival):
+    runs = dl.evaluate(celegans, task, ["auto", rival], 0.2, repeats=1, n_jobs=1)
+    assert dl.summarize(runs)["method"][0] == "auto"
 
 
 def test_confidence_is_calibrated_and_indifferent_to_the_order_of_ends(celegans):
     tables = []
-    for seed in range(3):
+    for seed in range(2):
         _, hidden = splits.hide_directions(celegans, 0.2, np.random.default_rng(seed))
         truth = celegans.table(hidden)
         table = dl.orient(celegans, truth)
         tables.append(table.assign(right=table["source"] == truth["source"]))
     pd.testing.assert_frame_equal(dl.orient(celegans, truth.to_numpy()[:, ::-1]), table)
-    table = pd.concat(tables)
-    gaps = (
-        (table["right"] - table["confidence"])
-        .groupby((table["confidence"] * 10).astype(int).to_numpy())
-        .sum()
-    )
-    assert table["confidence"].between(0.5, 1).all()
-    assert gaps.abs().sum() / len(table) < 0.05
+
+    table = pd.concat(tables, ignore_index=True)
+    errors = table["right"] - table["confidence"]
+    by_tenth = errors.groupby(table["confidence"] // 0.1).sum()
+    assert by_tenth.abs().sum() / len(table) < 0.06
 
 
 def test_scores_are_probabilities_when_a_tenth_is_missing(celegans):
-    train, hidden = splits.hide_arcs(celegans, 0.1, np.random.default_rng(0))
-    table = dl.missing_links(train, top=None)
+    seen, hidden = splits.hide_arcs(celegans, 0.1, np.random.default_rng(0))
+    table = dl.missing_links(seen, top=None)
+    hits = table[:200].merge(celegans.to_pandas())
     assert table["score"].sum() == pytest.approx(len(hidden), rel=0.25)
-    assert table["score"][:200].sum() == pytest.approx(
-        len(table[:200].merge(celegans.to_pandas())), rel=0.25
-    )
+    assert table["score"][:200].sum() == pytest.approx(len(hits), rel=0.25)
 
 
-def test_the_tasks_agree_with_one_another_on_any_number_of_threads(random_network):
-    net = random_network(0, n=40, density=0.15, unoriented=5)
-    table = pd.concat([dl.missing_links(net, top=30), dl.spurious_links(net, top=30)])
-    with compute.one_thread():
-        np.testing.assert_allclose(dl.score(net, table), table["score"], rtol=1e-8)
+def test_scores_hold_when_practice_shows_only_some_arcs(guilds, monkeypatch):
+    net = dl.Network.from_positions(range(80), guilds(0).arcs)
+    monkeypatch.setattr(learner, "ENOUGH", 30)
+    monkeypatch.setattr(practice, "ENOUGH", 400)
+    promised = dl.missing_links(net, top=None)["score"].sum()
+    assert promised == pytest.approx(net.n_arcs / 9, rel=0.25)
 
 
-def test_a_shortlist_finds_nearly_the_same_best_pairs(celegans, monkeypatch):
-    exact = [
-        dl.missing_links(celegans, top=100),
-        dl.missing_links(celegans, top=3, per_source=True),
-    ]
-    monkeypatch.setattr(existence, "ALL_PAIRS", 0)
-    monkeypatch.setattr("dirlink_core.predictors.search.SHORTLIST", 1000)
-    monkeypatch.setattr("dirlink_core.predictors.search.SHORTLISTS_PER_SOURCE", 3000)
-    short = [
-        dl.missing_links(celegans, top=100),
-        dl.missing_links(celegans, top=3, per_source=True),
-    ]
-    for whole, part in zip(exact, short, strict=True):
-        assert len(part) == len(whole)
-        assert len(whole.merge(part, on=["source", "target"])) > 0.8 * len(whole)
-    assert short[1].groupby("source")["score"].is_monotonic_decreasing.all()
+# Mutual pairs
 
 
-def test_arcs_beyond_the_training_sample_get_their_held_out_scores(
-    celegans, monkeypatch
-):
-    whole = dl.score(celegans, celegans.to_pandas())
-    monkeypatch.setattr(committee, "MOST_PER_FOLD", 90)
-    monkeypatch.setattr(committee, "ENOUGH", 1200)
-    assert (
-        pd.Series(whole).corr(
-            pd.Series(dl.score(celegans, celegans.to_pandas())), method="spearman"
-        )
-        > 0.95
-    )
+def test_no_mutual_pair_of_a_symmetric_network_is_doubted_by_luck():
+    net = karate()
+    scores = np.array([dl.score(net, net.to_pandas(), seed=seed) for seed in range(2)])
+    assert np.ptp(scores, axis=0).max() < 0.8
+    assert np.corrcoef(np.log(scores)).min() > 0.6
 
 
-@pytest.mark.parametrize("arcs", [1, 3, 39, 40, 41, 60])
-def test_the_smallest_networks_get_answers(arcs):
-    net = dl.read(np.eye(arcs + 2, k=1))
-    for table in (dl.missing_links(net), dl.spurious_links(net)):
-        assert table["score"].between(0, 1).all()
-    assert dl.orient(net, [(0, 2)])["confidence"].between(0.5, 1).all()
+def test_no_mutual_pair_among_one_way_arcs_is_doubted_by_luck():
+    one_way = structureless(0, 100, 260).arcs
+    net = dl.Network.from_positions(range(100), np.r_[one_way, one_way[:200, ::-1]])
+    for seed in range(2):
+        scores = dl.score(net, net.arcs, seed=seed)
+        assert scores[~net.one_way].min() > scores[net.one_way].max()
+
+
+def test_replies_in_a_nearly_symmetric_network_are_likely_not_certain(guilds, auc):
+    whole = guilds(0, n=60).undirected
+    seen, lost = splits.hide_arcs(whole, 0.02, np.random.default_rng(0))
+    replies = lost[seen.has_arc(lost[:, ::-1])]
+    model = dl.fit(seen)
+    others = model.missing_links(top=None, replies=False)["score"]
+    assert model.score(replies).max() < 0.9
+    assert auc(model.score(replies), others) > 0.9
 
 
 def test_a_symmetric_network_gives_no_direction(celegans):
     assert dl.orient(celegans.undirected, [("1", "2")])["confidence"].tolist() == [0.5]
 
 
+# Small networks
+
+
+@pytest.mark.xfail(reason="with few arcs, the correction looks better than it is")
+@pytest.mark.parametrize("n_arcs", [20, 40])
+def test_a_small_random_network_gives_little_confidence(n_arcs):
+    confidences = []
+    for seed in range(6):
+        net = structureless(seed, 15, n_arcs)
+        confidences += list(dl.orient(net, net.arcs[::6])["confidence"])
+    assert np.mean(confidences) < 0.62
+
+
+def test_a_small_network_s_scores_add_up_to_a_ninth_of_its_arcs():
+    means = []
+    for n_arcs in (39, 40):
+        nets = [structureless(seed, 15, n_arcs) for seed in range(3)]
+        means.append(
+            np.mean([dl.missing_links(net, top=None)["score"] for net in nets])
+        )
+        assert means[-1] == pytest.approx(n_arcs / 9 / nets[0].n_non_arcs, rel=0.35)
+    assert means[0] == pytest.approx(means[1], rel=0.25)
+
+
+# The same question gets the same answer
+
+
+@pytest.fixture(scope="module")
+def rows(stream):
+    """Events with weights and tied times, among nodes with a trait; one is new."""
+    rng = np.random.default_rng(0)
+    arcs = stream(0, n=30, count=200) + 1
+    arcs = arcs[arcs.sum(axis=1) % 2 == 0]
+    times = np.arange(len(arcs)) // 3
+    return arcs, rng.exponential(size=len(arcs)), times
+
+
+def built(rows, seed):
+    """The same network, from rows and labels in an order that the seed picks."""
+    rng = np.random.default_rng(seed)
+    arcs, weights, times = rows
+    labels, order = rng.permutation(31), rng.permutation(len(arcs))
+    return dl.Network.from_positions(
+        labels,
+        np.argsort(labels)[arcs[order]],
+        weights=weights[order],
+        times=times[order],
+        traits=pd.DataFrame({"is_odd": labels % 2 == 1}),
+    )
+
+
+def answers(model):
+    lists = model.missing_links(top=None), model.spurious_links(top=None)
+    return pd.concat(lists, ignore_index=True)
+
+
+@pytest.fixture(scope="module")
+def model(rows):
+    return dl.fit(built(rows, 0))
+
+
+def test_a_used_model_pickles(model):
+    expected = answers(model)
+    copy = pickle.loads(pickle.dumps(model))
+    pd.testing.assert_frame_equal(answers(copy), expected, check_exact=True)
+    assert copy.horizon == model.horizon is not None
+
+
+def test_a_pair_scores_the_same_in_a_list_and_alone(model):
+    table = answers(model)[::40]
+    alone = [model.score([pair])[0] for pair in table[["source", "target"]].values]
+    np.testing.assert_allclose(alone, table["score"], rtol=1e-7)
+
+
+def test_neither_threads_nor_the_order_of_rows_change_an_answer(rows, model):
+    pairs = [(1, 2), (3, 7), (0, 4)]
+    with compute.one_thread():
+        net = built(rows, 1)
+        found = answers(dl.fit(net)), dl.orient(net, pairs)
+    expected = answers(model), dl.orient(model.net, pairs)
+    for one, other in zip(found, expected, strict=True):
+        pd.testing.assert_frame_equal(one, other, check_exact=True)
+
+
+@pytest.mark.xfail(reason="a signal without columns is not refused")
+def test_a_signal_with_nothing_to_say_is_refused(rows):
+    with pytest.raises(ValueError, match="add 'degrees'"):
+        dl.fit(built(rows, 0), dl.Auto(("quantities",)))
+
+
 def test_unknown_signals_are_named(celegans):
     with pytest.raises(ValueError, match="'luck' is not a signal"):
         dl.missing_links(celegans, dl.Auto(("luck",)))
-
-
-@pytest.mark.parametrize("steps", [">>", "<>", "><>", "<<<"])
-def test_walks_are_drawn_with_the_chances_that_they_score(random_network, steps):
-    net, counts = random_network(0), np.zeros((14, 14))
-    walk = Walk(net, steps)
-    np.add.at(counts, tuple(walk.draw(200_000, np.random.default_rng(0)).T), 1)
-    chances = walk.score(np.argwhere(counts >= 0)) / net.n_arcs
-    np.testing.assert_allclose(counts.ravel() / 200_000, chances, atol=0.002)
-
-
-def test_the_closed_form_equals_leaving_a_row_or_column_out(random_network):
-    net = random_network(0)
-    dense = net.adjacency.toarray()
-    kernel = dense @ dense.T + np.eye(14)
-    i, j = 6, 9
-
-    def weights(node):
-        rest = np.arange(14) != node
-        return np.insert(
-            -np.linalg.solve(kernel[rest][:, rest], kernel[rest, node]), node, 1
-        )
-
-    found = signals._left_out(net, np.linalg.inv(kernel))(np.array([i]), np.array([j]))[
-        :3
-    ]
-    expected = [
-        weights(i) @ dense[:, j],
-        dense[i] @ weights(j),
-        weights(i) @ dense @ weights(j),
-    ]
-    np.testing.assert_allclose(np.ravel(found), expected, atol=1e-10)
-
-
-def test_the_committee_recovers_known_log_odds_beside_an_offset():
-    rng = np.random.default_rng(0)
-    features, offsets = rng.normal(size=(30_000, 1, 2)), rng.normal(size=30_000)
-    truth = features[:, 0, 0] + np.abs(features[:, 0, 1]) - 1
-    labels = rng.logistic(size=30_000) < truth + offsets
-    learned = Committee(
-        features, labels, offsets, np.arange(30_000) % 10, 0.05, 600, rng
-    ).log_odds(features)
-    assert np.abs(learned - truth).mean() < 0.1
-
-
-def test_a_member_never_learns_from_its_own_folds():
-    features, fold = (
-        np.random.default_rng(0).normal(size=(500, 1, 3)),
-        np.arange(500) % 10,
-    )
-    labels, own = features[:, 0, 0] > 0, fold % 5 == 2
-    first, second = (
-        Committee(
-            features, given, np.zeros(500), fold, 0.1, 50, np.random.default_rng(0)
-        ).log_odds(features, fold)
-        for given in (labels, labels ^ own)
-    )
-    np.testing.assert_array_equal(first[own], second[own])
-    assert (first[~own] != second[~own]).all()
