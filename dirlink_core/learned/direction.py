@@ -15,6 +15,10 @@ LEAST_SLOPE = 0.01  # so that SpringRank settles a link that nothing else does
 # The ensemble starts from this much of the slope that SpringRank would get alone,
 # which leaves room for the other signals.
 HEAD_START = 0.5
+LUCKY_GAIN = 1.5  # in log likelihood; two useless terms gain that one time in ten
+# Among few arcs, a member meets a held-out arc in its neighbours' features, and so
+# seems wiser than it is. With this many, half of its correction is believed.
+FEW_ARCS = 100
 DECIMALS = 7  # turns rounding noise into the ties that it stands for
 
 
@@ -42,14 +46,17 @@ def log_odds(
         examples = Examples.joined(parts)
         repeats = max(1, len(examples.labels) / len(arcs))
         climbs = _climbs(examples.features)
-        (slope,) = calibrate(climbs[:, None], examples, [LEAST_SLOPE], repeats)
+        (slope,), _ = calibrate(climbs[:, None], examples, [LEAST_SLOPE], repeats)
         head_start = examples._replace(offsets=HEAD_START * slope * climbs)
         ensemble = Ensemble(precision_for(net)).fit(head_start, rng)
 
         # Arcs that a member has not seen decide how much correction to allow.
         corrections = ensemble.log_odds(examples.features, examples.judges)
         terms = np.column_stack([climbs, corrections])
-        factors = calibrate(terms, examples, [LEAST_SLOPE, 0], repeats)
+        factors, gain = calibrate(terms, examples, [LEAST_SLOPE, 0], repeats)
+        factors[1] *= len(arcs) / (len(arcs) + FEW_ARCS)
+        # As in the James–Stein estimator, believe only what luck would not explain.
+        factors *= max(LEAST_SLOPE, 1 - LUCKY_GAIN / max(gain, LUCKY_GAIN))
 
         def of_block(block: np.ndarray) -> np.ndarray:
             features = _both_orders(describe, block)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from ..compute import plain_blas
-from ..network import Network, counted
+from ..network import Network
 from ..predictors.base import Scorer
 from . import candidates, practice
+from .horizon import horizon_of
 from .learner import Learner
 from .signals import Evidence, affordable
 from .spurious import judge_arcs
@@ -49,7 +49,7 @@ class Existence(Scorer):
         net, rng = self.net, np.random.default_rng([self.seed, self.net.n_arcs])
         signals = affordable(net, "existence", self.wanted)
         if practice.can_forecast(net):
-            self.horizon = _horizon(net)
+            self.horizon = horizon_of(net)
             self.learners["main"] = self._learn(
                 signals, practice.earlier_gaps(net), rng
             )
@@ -143,19 +143,3 @@ def _capped(log_odds: np.ndarray) -> np.ndarray:
     odds are already the probability, and only need bending to stay below one.
     """
     return np.exp(-np.logaddexp(0, -SHARPNESS * log_odds) / SHARPNESS)
-
-
-def _horizon(net: Network) -> str:
-    """How far a forecast looks: a number of new arcs, and how long the last took."""
-    assert net.events is not None
-    count = max(1, round(practice.MISSING_PER_ARC * net.n_arcs))
-    span = net.events.time[-1] - np.sort(net.first_times)[-count - 1]
-    arcs = f"the next {counted(count, 'new arc')}"
-    if not span:  # they came all at once
-        return arcs
-    if isinstance(span, np.timedelta64):
-        days = pd.Timedelta(span) / pd.Timedelta(days=1)
-        length = f"{days:,.0f} days" if days >= 2 else f"{24 * days:.2g} hours"
-    else:
-        length = f"{float(f'{span:.2g}'):,.10g} units of time"
-    return f"{arcs} (about {length} at the recent rate)"

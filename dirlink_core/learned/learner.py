@@ -58,7 +58,8 @@ class Learner:
         held_out = self.ensemble.log_odds(examples.features, examples.judges)
         terms = np.column_stack([held_out, np.ones(len(held_out))])
         repeats = max(1, examples.labels.sum() / net.n_arcs)
-        self.trust, bias = calibrate(terms, examples, [LEAST_TRUST, None], repeats)
+        calibration = calibrate(terms, examples, [LEAST_TRUST, None], repeats)
+        self.trust, bias = calibration.factors
         self.intercept = bias - typical
         self.verdicts = self.intercept + self.trust * held_out[examples.labels]
         return self

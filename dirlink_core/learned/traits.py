@@ -29,6 +29,7 @@ def with_useful_traits(net: Network) -> Network:
     arcs, nodes = _sample(net)
     relevant = []
     for _, column in net.traits.items():
+        column = column.mask(column.isin([-np.inf, np.inf]))
         if column.nunique() > 1 and not _names_nodes(column):
             relevance = _relevance(arcs, _groups(column.iloc[nodes]))
             if relevance > LEAST_RELEVANCE:
@@ -102,7 +103,6 @@ def _standardised(column: pd.Series) -> pd.Series:
     """A quantity with mean 0 and variance 1, after a logarithm if it is skewed."""
     if is_category(column):
         return column
-    column = column.where(np.isfinite(column))
     if column.min() >= 0:
         logarithm = np.log(column.clip(lower=column[column > 0].min() / 2))
         if abs(logarithm.skew()) < abs(column.skew()) / 2:

@@ -127,6 +127,7 @@ def evidence(net: Network, names: list[str], seed: int) -> Evidence:
         by_source = np.argsort(pairs[:, 0], kind="stable")
         i, j = np.ascontiguousarray(pairs[by_source].T)
         columns = [column for signal in signals for column in signal(i, j)]
+        columns = columns or [np.zeros(len(pairs))]  # no trait of the wanted kind
         features = np.empty((len(pairs), len(columns)), np.float32)
         features[by_source] = np.array(columns, np.float32).T
         return features

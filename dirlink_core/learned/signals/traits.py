@@ -20,9 +20,9 @@ CLOSE = 0.05  # a difference in standard deviations that is as good as none
 
 CATEGORY_AXES = 8  # enough to keep any number of categories about equally far apart
 VOTERS = 40  # the nearest in traits; any more would have next to no say
-REACHES = (0.1, 0.35)  # the distances in traits over which a voter's say falls by e
+REACHES = (0.15, 0.7)  # the distances in traits over which a voter's say falls by e
 LEAST_VOTE = 0.01  # added before taking the logarithm
-RIDGE = 0.5  # large, since nodes with the same traits still differ
+RIDGE = 1.0  # large, since nodes with the same traits still differ
 
 
 def categories(net: Network, seed: int) -> Columns:
