@@ -105,7 +105,6 @@ def test_a_symmetric_network_gives_no_direction(celegans):
 # Small networks
 
 
-@pytest.mark.xfail(reason="with few arcs, the correction looks better than it is")
 @pytest.mark.parametrize("n_arcs", [20, 40])
 def test_a_small_random_network_gives_little_confidence(n_arcs):
     confidences = []
@@ -186,10 +185,11 @@ def test_neither_threads_nor_the_order_of_rows_change_an_answer(rows, model):
         pd.testing.assert_frame_equal(one, other, check_exact=True)
 
 
-@pytest.mark.xfail(reason="a signal without columns is not refused")
-def test_a_signal_with_nothing_to_say_is_refused(rows):
-    with pytest.raises(ValueError, match="add 'degrees'"):
-        dl.fit(built(rows, 0), dl.Auto(("quantities",)))
+def test_a_signal_with_nothing_to_say_scores_every_pair_alike(rows):
+    net = built(rows, 0)  # whose only trait is a category
+    known = net.subgraph(net.degree > 0)
+    scores = dl.missing_links(known, dl.Auto(("quantities",)), top=None)["score"]
+    assert 0 < scores.min() == scores.max() < 1
 
 
 def test_unknown_signals_are_named(celegans):

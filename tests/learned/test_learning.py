@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 
 from dirlink_core.learned import practice, sampling, walks
-from dirlink_core.learned.calibration import calibrate
+from dirlink_core.learned.calibration import PRIOR_SPREAD, calibrate
 from dirlink_core.learned.ensemble import MEMBERS, Ensemble, Examples, judges_of
 
 N = 14
@@ -151,9 +151,9 @@ def test_calibration_recovers_known_factors():
     rng = np.random.default_rng(0)
     terms, factors = rng.normal(size=(30_000, 3)), [0.4, -2, 0]
     examples = examples_of(terms, terms @ factors, rng)
-    found = calibrate(terms, examples, [0, None, None], 1)
+    found = calibrate(terms, examples, [0, None, None], 1).factors
     np.testing.assert_allclose(found, factors, atol=0.08)
-    assert calibrate(terms, examples, [0, 0.1, None], 1)[1] == 0.1
+    assert calibrate(terms, examples, [0, 0.1, None], 1).factors[1] == 0.1
 
 
 def test_calibration_finds_the_most_probable_factor_and_counts_repeats_once():
@@ -163,9 +163,11 @@ def test_calibration_finds_the_most_probable_factor_and_counts_repeats_once():
     grid = np.linspace(-3, 3, 6001)
     chances = expit(terms * grid + examples.offsets[:, None])
     likelihood = np.where(examples.labels[:, None], chances, 1 - chances).prod(axis=0)
-    best = grid[np.argmax(likelihood * np.exp(-((grid - 1) ** 2) / 2))]
+    posterior = likelihood * np.exp(-((grid / PRIOR_SPREAD) ** 2) / 2)
+    gain = np.log(posterior.max() / posterior[len(grid) // 2])
 
-    thrice = Examples(*(np.repeat(part, 3, axis=0) for part in examples))
-    assert calibrate(terms, examples, [None], 1) == pytest.approx(best, abs=1e-3)
-    found = calibrate(thrice.features, thrice, [None], 3)
-    assert found == pytest.approx(best, abs=1e-3)
+    for repeats in (1, 3):
+        given = Examples(*(np.repeat(part, repeats, axis=0) for part in examples))
+        found = calibrate(given.features, given, [None], repeats)
+        assert found.factors == pytest.approx(grid[posterior.argmax()], abs=1e-3)
+        assert found.gain == pytest.approx(gain, abs=1e-3)

@@ -115,7 +115,6 @@ def test_dated_releases_are_times_too(arcs, sizes):
     assert promised == pytest.approx(20, rel=0.4)
 
 
-@pytest.mark.xfail(reason="a release of more than a ninth gives no length of time")
 @pytest.mark.parametrize("sizes", [(120, 60), (100, 40, 40)], ids=["two", "three"])
 def test_releases_give_the_horizon_a_length(arcs, sizes):
     dates = START + 360 * np.repeat(range(len(sizes)), sizes)
@@ -124,7 +123,6 @@ def test_releases_give_the_horizon_a_length(arcs, sizes):
     assert int(days.group(1)) == pytest.approx(360 * 20 / sizes[-1], rel=0.1)
 
 
-@pytest.mark.xfail(reason="pandas has no length for months")
 def test_times_may_be_months(arcs):
     months = np.datetime64("2000-01") + STEPS // 10
     assert "days" in dl.fit(released(arcs, months), dl.Auto(("degrees",))).horizon

@@ -48,7 +48,6 @@ def test_shuffled_traits_are_seldom_kept(guilds):
     assert sum(each is not None for each in kept) <= 3
 
 
-@pytest.mark.xfail(reason="the logarithm of zero is taken")
 @pytest.mark.filterwarnings("error")
 def test_an_infinite_quantity_counts_as_a_blank(guilds):
     net = guilds(0)
