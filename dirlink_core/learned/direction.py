@@ -10,6 +10,9 @@ from .ensemble import Ensemble, Examples, judges_of
 from .signals import Evidence, evidence
 from .signals.dense import precision_for
 
+# An arc is one example here, where it brings ten non-arcs with it to the question of
+# existence. So more arcs are needed, and weights are held in more firmly.
+ENOUGH, STRICTNESS = 30_000, 5
 CLEAR_LEAD = 2  # an arc shows a direction if it is this many times its reverse
 LEAST_SLOPE = 0.01  # so that SpringRank settles a link that nothing else does
 # The ensemble starts from this much of the slope that SpringRank would get alone,
@@ -48,7 +51,7 @@ def log_odds(
         climbs = _climbs(examples.features)
         (slope,), _ = calibrate(climbs[:, None], examples, [LEAST_SLOPE], repeats)
         head_start = examples._replace(offsets=HEAD_START * slope * climbs)
-        ensemble = Ensemble(precision_for(net)).fit(head_start, rng)
+        ensemble = Ensemble(precision_for(net), STRICTNESS).fit(head_start, rng)
 
         # Arcs that a member has not seen decide how much correction to allow.
         corrections = ensemble.log_odds(examples.features, examples.judges)
@@ -78,7 +81,7 @@ def _practise(
         seen = net.unorient(arcs[chosen])
         if not seen.n_arcs:
             return None
-        shown = arcs[chosen][:: 1 + chosen.sum() // (2 * practice.ENOUGH)]
+        shown = arcs[chosen][:: 1 + chosen.sum() // (2 * ENOUGH)]
         return Examples(
             features=_both_orders(evidence(seen, signals, seed), shown),
             labels=np.ones(len(shown), bool),
@@ -87,7 +90,9 @@ def _practise(
         )
 
     count = len(arcs)
-    folds = practice.folds(lambda: practice.deal(count, practice.FOLDS, rng), count)
+    folds = practice.folds(
+        lambda: practice.deal(count, practice.FOLDS, rng), count, ENOUGH
+    )
     return [part for part in practice.each_gap(net, examples, folds) if part]
 
 

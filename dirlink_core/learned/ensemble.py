@@ -74,10 +74,12 @@ class Ensemble:
 
     Args:
         dtype: The precision of the arithmetic.
+        strictness: Multiplies the weight decay that few examples call for.
     """
 
-    def __init__(self, dtype: type = float) -> None:
+    def __init__(self, dtype: type = float, strictness: float = 1) -> None:
         self.dtype = dtype
+        self.strictness = strictness
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> "Ensemble":
         """Train every member by stochastic gradient descent on the logistic loss."""
@@ -86,7 +88,7 @@ class Ensemble:
         _, sides, width = examples.features.shape
         self.weights = self._first_weights(width + 1, rng)
 
-        decay = DECAY + DECAY_OF_FEW / n_true
+        decay = DECAY + self.strictness * DECAY_OF_FEW / n_true
         is_feature = np.arange(width + 1)[:, None] < width  # the last input is a one
         decays = LINEAR_DECAY * decay * is_feature, decay * is_feature, decay
         optimisers = list(map(Adam, self.weights, decays))

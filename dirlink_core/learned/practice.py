@@ -113,18 +113,21 @@ def recent(net: Network) -> Network:
     return net.keep(np.bincount(lately, minlength=net.n_arcs) > 0)
 
 
-def folds(dealer: Callable[[], np.ndarray], per_deal: int) -> Iterator[np.ndarray]:
+def folds(
+    dealer: Callable[[], np.ndarray], per_deal: int, enough: int = ENOUGH
+) -> Iterator[np.ndarray]:
     """A mask for each fold, from as many deals and folds as give enough examples.
 
     Args:
         dealer: Deals things into folds at random.
         per_deal: The number of true examples in all the folds of one deal.
+        enough: The number after which the other folds are left out.
     """
     deals = min(MOST_DEALS, math.ceil(FEW / per_deal))
     for _ in range(deals):
         fold = dealer()
         numbers = np.unique(fold)
-        needed = math.ceil(len(numbers) * ENOUGH / per_deal)
+        needed = math.ceil(len(numbers) * enough / per_deal)
         yield from (fold == k for k in numbers[:needed])
 
 

@@ -11,7 +11,7 @@ from .columns import Columns, mean_over, of_ends
 from .strengths import tamed
 
 TEMPERATURE = 0.35  # warm, so that the orders differ wherever the arcs allow
-SWEEPS = 64  # an order is kept from every fourth
+SWEEPS = 128  # an order is kept from every fourth
 LEAST_SPREAD = 0.001  # of the ranking's length, for a node that never moves
 DECIMALS = 7  # turns the solver's noise into the ties that it stands for
 
