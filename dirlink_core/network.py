@@ -535,6 +535,8 @@ def _moments(times: Any) -> np.ndarray | None:
             "Every time must be a number or a date; "
             "mend the rows that lack one, or leave the times out."
         )
+    if times.dtype.kind in "iu" and times.itemsize < 8:  # or differences overflow
+        return times.astype(np.int64)
     if times.dtype in ("M8[Y]", "M8[M]"):  # which have no fixed length
         return times.astype("M8[s]")
     return times

@@ -8,7 +8,7 @@ from ...network import Network
 from ...pairs import Lists
 from ..walks import Walk
 from .columns import Columns, joined
-from .dense import precision_for
+from .dense import SMALL, precision_for
 
 # Added before taking logarithms: about the least that a walk which arrives can score.
 LEAST_OF_TWO_STEPS = 0.01
@@ -19,6 +19,9 @@ MOST_READS = 1_000  # of neighbours in one search, which bounds the cost of a pa
 
 DIFFUSION_STEPS = (2, 5, 12)  # near, middling and far
 DIFFUSED = 48  # values for each node; a cosine is then right to about a seventh
+# A middling network lacks the small ones' dense signals, but can afford to look
+# further and more sharply here.
+FINE_STEPS, FINE_DIFFUSED, MOST_NODES_FOR_FINE = (2, 6, 24), 128, 5_000
 LEAST_LENGTH = 1e-6  # values that have died away have no direction
 
 
@@ -72,14 +75,17 @@ def diffusion(net: Network, seed: int) -> Columns:
     spread = scale @ (links.adjacency + sp.eye_array(net.n_nodes)) @ scale
     spread = spread.tocsr().astype(precision_for(net))
 
-    values = np.random.default_rng(seed).standard_normal((net.n_nodes, DIFFUSED))
+    steps, count = DIFFUSION_STEPS, DIFFUSED
+    if SMALL < net.n_nodes <= MOST_NODES_FOR_FINE:
+        steps, count = FINE_STEPS, FINE_DIFFUSED
+    values = np.random.default_rng(seed).standard_normal((net.n_nodes, count))
     # Take out the steady state, or all nodes would end up alike.
     values -= np.outer(steady, steady @ values / (steady @ steady))
     values = values.astype(spread.dtype)
     stages = []
-    for step in range(1, max(DIFFUSION_STEPS) + 1):
+    for step in range(1, max(steps) + 1):
         values = spread @ values
-        if step in DIFFUSION_STEPS:
+        if step in steps:
             lengths = np.sqrt(np.vecdot(values, values))
             stages.append(values / (lengths[:, None] + LEAST_LENGTH))
     return lambda i, j: [np.vecdot(stage[i], stage[j]) for stage in stages]
