@@ -100,7 +100,10 @@ class Existence(Scorer):
         return expit(log_odds) if self.horizon else _capped(log_odds)
 
     def _of_newcomers(self, pairs: np.ndarray) -> np.ndarray:
-        return self._share_expected * expit(self._ask("newcomers", pairs))
+        share = self._share_expected
+        if self.horizon:  # by then it gains as many arcs as other nodes do, not all
+            share *= practice.MISSING_PER_ARC
+        return share * expit(self._ask("newcomers", pairs))
 
     @cached_property
     def _share_expected(self) -> float:
