@@ -22,6 +22,7 @@ LEAST_SHARE_APART = 0.02
 # greater say. They get all of it if they correlate this well with the structure.
 MOST_SAY, FULL_AGREEMENT = 2.0, 0.2
 CHANCE_AGREEMENT = 3  # standard errors of a correlation, which count for nothing
+ABSURD = 1 / 8  # of a random pair's odds; no weight lifts such an arc above the rest
 
 
 def judge_arcs(net: Network, learner: Learner, rng: np.random.Generator) -> np.ndarray:
@@ -56,7 +57,7 @@ def judge_arcs(net: Network, learner: Learner, rng: np.random.Generator) -> np.n
             learner.look_at(cleaner), net.arcs[~trusted], held_out=True
         )
         log_odds = (log_odds + second) / 2
-    return log_odds if net.weights is None else _with_weights(log_odds, net.weights)
+    return log_odds if net.weights is None else _with_weights(log_odds, net)
 
 
 def _opinion(
@@ -87,24 +88,28 @@ def _opinion(
     return log_odds
 
 
-def _with_weights(log_odds: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The log odds, with heavy arcs moved up and light ones down.
+def _with_weights(log_odds: np.ndarray, net: Network) -> np.ndarray:
+    """The same log odds, dealt out again so that heavy arcs get higher ones.
 
     A light arc is likelier to be wrong, but no network says which of its arcs are, so
     that cannot be practised. Instead, weights count for as much as they agree with
     the structure. Weights that mean nothing then change nothing.
     """
-    ranks = pd.Series(weights).rank().to_numpy()
+    ranks = pd.Series(net.weights).rank().to_numpy()
     heaviness = ndtri(ranks / (len(ranks) + 1))
     if not np.ptp(heaviness) or not np.ptp(log_odds):
         return log_odds
     agreement = np.corrcoef(heaviness, log_odds)[0, 1]
-    agreement -= CHANCE_AGREEMENT / len(weights) ** 0.5
+    agreement -= CHANCE_AGREEMENT / net.n_arcs**0.5
     if agreement <= 0:
         return log_odds
     say = MOST_SAY * min(1, agreement / FULL_AGREEMENT)
-    blend = _standard(_standard(log_odds) + say * _standard(heaviness))
-    return log_odds.mean() + log_odds.std() * blend
+    blend = _standard(log_odds) + say * _standard(heaviness)
+    of_any_pair = practice.MISSING_PER_ARC * net.n_arcs / max(net.n_non_arcs, 1)
+    is_credible = log_odds > np.log(ABSURD * of_any_pair)
+    dealt = np.empty(net.n_arcs)
+    dealt[np.lexsort([blend, is_credible])] = np.sort(log_odds)
+    return dealt
 
 
 def _standard(values: np.ndarray) -> np.ndarray:

@@ -67,3 +67,14 @@ def test_a_contest_of_mutual_pairs_is_oriented_by_its_weights():
     table = dl.orient(net, asked[:, ::-1])
     assert (table["source"] < table["target"]).mean() > 0.85
     assert table["confidence"].mean() > 0.75
+
+
+def test_no_weight_hides_an_absurd_arc():
+    airports = dl.datasets.load("us_airports", weight="passengers")
+    busiest = airports.subgraph(airports.degree >= 20)
+    rng = np.random.default_rng(0)
+    seen, added = dl.splits.add_arcs(busiest, 0.05, rng)
+    doubted = dl.spurious_links(seen, top=len(added))
+    false = doubted.merge(seen.table(added))
+    assert len(false) > len(added) / 3
+    assert false["weight"].max() > np.median(busiest.weights)
