@@ -16,9 +16,6 @@ from .signals import Evidence, affordable
 from .spurious import judge_arcs
 
 ALL_PAIRS = 200_000  # above this, only a shortlist of the pairs is scored
-# The nodes that gaps would leave without arcs, for each node with one. That is a
-# ninth if a tenth is missing, but a false newcomer costs more than a missed one.
-ISOLATED_BY_GAPS = 0.5
 # Real gaps fall where paths mislead, as round a node with an arc or two. So where
 # there are traits, a learner that sees no paths has this much of the say.
 PATHLESS = "degrees", "reverse_arc", "categories", "quantities", "trait_votes"
@@ -113,7 +110,10 @@ class Existence(Scorer):
         nodes beyond that number are taken for true newcomers.
         """
         degree = self.net.degree
-        by_gaps = min(1, ISOLATED_BY_GAPS * np.sum(degree == 1) / self.is_new.sum())
+        # A generous count, as if half of the arcs were missing, since a false
+        # newcomer spoils a list and a missed one still gets its own in order.
+        left_bare = np.sum(degree == 1) + np.sum(degree == 2) / 2
+        by_gaps = min(1, left_bare / self.is_new.sum())
         return 1 - by_gaps + by_gaps / degree[degree > 0].mean()
 
     def _of_arcs(self, pairs: np.ndarray) -> np.ndarray:
