@@ -210,11 +210,17 @@ def non_arcs(net: Network, count: int, rng: np.random.Generator) -> np.ndarray:
         [[1, 0]]
     """
     n = net.n_nodes
-    # Enough of all n² cells that, with near certainty, ``count`` are non-arcs.
-    enough = int((1.1 * count + 200) * n * n / max(net.n_non_arcs, 1))
-    cells = rng.choice(n * n, min(n * n, enough), replace=False)
+    cells = draw_cells(n * n, net.n_non_arcs, count, rng)
     pairs = np.column_stack(np.divmod(cells, n)).astype(np.int32)
     return pairs[net.is_non_arc(pairs)][:count]
+
+
+def draw_cells(
+    n_cells: int, n_non_arcs: int, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Enough distinct cells that, with near certainty, ``count`` are non-arcs."""
+    enough = int((1.1 * count + 200) * n_cells / max(n_non_arcs, 1))
+    return rng.choice(n_cells, min(n_cells, enough), replace=False)
 
 
 def hide(net: Network, hidden: np.ndarray) -> Split:

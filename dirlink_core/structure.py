@@ -86,7 +86,7 @@ def _clustering(net: Network) -> float:
     closing = sum(Paths(net, steps).score(arcs) for steps in (">>", "><", "<>", "<<"))
     triangles = np.bincount(arcs.ravel(), np.repeat(closing, 2), net.n_nodes)
 
-    degree = net.in_degree + net.out_degree
+    degree = net.degree
     possible = 2 * (degree * (degree - 1) - 2 * net.mutual_degree)
     coefficients = triangles / np.maximum(possible, 1)
     return float(coefficients[nodes].mean())

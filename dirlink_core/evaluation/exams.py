@@ -95,9 +95,7 @@ class Exam:
     def non_arcs(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """A uniform sample of those rivals; all of them if there are fewer."""
         sizes = [block.n_pairs for block in self.blocks]
-        # Enough of all the cells that, with near certainty, ``count`` are non-arcs.
-        enough = int((1.1 * count + 200) * sum(sizes) / max(self.n_non_arcs, 1))
-        cells = rng.choice(sum(sizes), min(sum(sizes), enough), replace=False)
+        cells = splits.draw_cells(sum(sizes), self.n_non_arcs, count, rng)
         pairs = np.empty((len(cells), 2), np.int32)
         for block, size in zip(self.blocks, sizes, strict=True):
             inside = (cells >= 0) & (cells < size)
@@ -249,7 +247,7 @@ def _draw(
 
 
 def _has_arcs(net: Network) -> np.ndarray:
-    return net.out_degree + net.in_degree > 0
+    return net.degree > 0
 
 
 def _bare(net: Network, arcs: np.ndarray) -> Network:
